@@ -1,0 +1,242 @@
+//! The circuit's shape, and the number that each column has in it.
+
+use crate::model::MAX_RAM_FAN_IN;
+use serde::{Deserialize, Serialize};
+use std::ops::Range;
+
+/// The rows and columns of a circuit. Models with one layout differ only in fixed values.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Layout {
+    /// There are 2^k rows.
+    pub(crate) k: u32,
+    /// Copies of the arithmetic unit, side by side.
+    pub(crate) lanes: usize,
+    pub(crate) sealed: bool,
+    pub(crate) aggregate: bool,
+    pub(crate) memory: Memory,
+}
+
+/// Where the model's tables are.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Memory {
+    /// In fixed columns, one filter a row.
+    Ram { fan_in: usize },
+    /// In a lookup table whose rows are a tag and this many words.
+    Table { words: usize },
+}
+
+/// An advice column with the three low base-4 digits of its value beside it.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct ByteColumns {
+    pub(super) value: usize,
+    pub(super) digits: [usize; 3],
+}
+
+/// One arithmetic unit.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Lane {
+    pub(super) a: ByteColumns,
+    pub(super) b: usize,
+    /// Holds each row's result on the row below.
+    pub(super) carry: usize,
+    pub(super) weights: Weights<usize>,
+    pub(super) a_is_byte: usize,
+    pub(super) b_is_bit: usize,
+}
+
+/// The fixed coefficients of one arithmetic step, or their columns.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Weights<T> {
+    pub(super) carry: T,
+    pub(super) a: T,
+    pub(super) b: T,
+    pub(super) product: T,
+    pub(super) constant: T,
+}
+
+impl<T> Weights<T> {
+    pub(super) fn into_array(self) -> [T; 5] {
+        [self.carry, self.a, self.b, self.product, self.constant]
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct RamColumns {
+    pub(super) address: Range<usize>,
+    pub(super) tally: usize,
+    pub(super) enabled: usize,
+    pub(super) words: Range<usize>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct LookupColumns {
+    pub(super) enabled: usize,
+    /// The tag, then the words. They are the last fixed columns.
+    pub(crate) table: Range<usize>,
+}
+
+/// Every column's number among the advice or the fixed columns.
+#[derive(Clone, Debug)]
+pub(crate) struct Columns {
+    /// Advice column 0 when present, so that a proof's first commitment is the seal.
+    pub(super) input: Option<ByteColumns>,
+    /// 1 on every row that may hold a step.
+    pub(super) active: usize,
+    pub(super) lanes: Vec<Lane>,
+    pub(super) ram: Option<RamColumns>,
+    pub(crate) lookup: Option<LookupColumns>,
+    /// Each advice column is read on its own row and the rows below, this many in all.
+    pub(crate) reach: Vec<usize>,
+    /// The advice columns that take part in copies. The instance column follows them.
+    pub(crate) copied: Vec<usize>,
+    pub(crate) fixed: usize,
+}
+
+impl Layout {
+    /// Enough rows to give each column one of its own, which rebuilding a key needs.
+    pub(crate) const MIN_K: u32 = 8;
+    /// The largest circuit has 2 to this power rows.
+    pub const MAX_K: u32 = 18;
+    pub(super) const MAX_LANES: usize = 8;
+    pub(super) const MAX_WORDS: usize = 32;
+
+    /// Whether a layout read from a file is one that the planner could have made.
+    pub(crate) fn is_valid(self) -> bool {
+        (Self::MIN_K..=Self::MAX_K).contains(&self.k)
+            && (1..=Self::MAX_LANES).contains(&self.lanes)
+            && match self.memory {
+                Memory::Ram { fan_in } => (1..=MAX_RAM_FAN_IN).contains(&fan_in),
+                Memory::Table { words } => (1..=Self::MAX_WORDS).contains(&words),
+            }
+    }
+
+    /// The number of rows.
+    pub fn rows(self) -> usize {
+        1 << self.k
+    }
+
+    /// The number of advice columns.
+    pub fn advice_columns(self) -> usize {
+        self.columns().reach.len()
+    }
+
+    /// The number of fixed columns.
+    pub fn fixed_columns(self) -> usize {
+        self.columns().fixed
+    }
+
+    /// The highest degree of any constraint.
+    pub fn degree(self) -> usize {
+        // A higher degree moves bytes from each input's products to the quotient that all share.
+        let least = if self.aggregate { 8 } else { 5 };
+        match self.memory {
+            Memory::Ram { fan_in } => fan_in.max(least),
+            Memory::Table { .. } => least,
+        }
+    }
+
+    /// The rows at the end of each advice column that halo2 fills at random.
+    pub(crate) fn blinding_rows(self) -> usize {
+        match self.memory {
+            Memory::Ram { .. } => 6,
+            Memory::Table { words } => (words + 1).max(3) + 3,
+        }
+    }
+
+    pub(crate) fn usable_rows(self) -> usize {
+        self.rows() - self.blinding_rows()
+    }
+
+    /// The rows on which a step fits: its result needs the row below.
+    pub(super) fn capacity(self) -> usize {
+        self.usable_rows() - 1
+    }
+
+    /// The columns that share one running product in halo2's permutation argument.
+    pub(crate) fn columns_per_product(self) -> usize {
+        self.degree() - 2
+    }
+
+    /// The exact length of halo2's proof of this many inputs at once.
+    pub fn transcript_bytes(self, inputs: usize) -> usize {
+        let (columns, k) = (self.columns(), self.k as usize);
+        let copied = columns.copied.len() + 1;
+        let products = copied.div_ceil(self.columns_per_product());
+        let lookups = usize::from(columns.lookup.is_some());
+
+        let mut reaches = [&columns.reach[..], &[1, 2]].concat();
+        reaches.sort_unstable();
+        reaches.dedup();
+        let point_sets = reaches.len() + usize::from(products > 1) + lookups;
+        let shared = columns.fixed + copied + 2 + self.degree() + point_sets + 2 * k + 3;
+        let advice = columns.reach.len() + columns.reach.iter().sum::<usize>();
+        32 * (inputs * (advice + 4 * products + 8 * lookups) + shared)
+    }
+
+    pub(crate) fn columns(self) -> Columns {
+        let mut all = Columns {
+            input: None,
+            active: 0,
+            lanes: Vec::new(),
+            ram: None,
+            lookup: None,
+            reach: Vec::new(),
+            copied: Vec::new(),
+            fixed: 1,
+        };
+        all.input = self.sealed.then(|| all.add_byte());
+        for _ in 0..self.lanes {
+            let [carry, a, b, product, constant, a_is_byte, b_is_bit] =
+                std::array::from_fn(|_| all.add_fixed(1).start);
+            let weights = Weights { carry, a, b, product, constant };
+            let (a, b, carry) = (all.add_byte(), all.add_copied(1), all.add_copied(2));
+            all.lanes.push(Lane { a, b, carry, weights, a_is_byte, b_is_bit });
+        }
+        match self.memory {
+            Memory::Ram { fan_in } => {
+                let tally = all.add_copied(2);
+                (0..fan_in).for_each(|_| _ = all.add_copied(1));
+                all.ram = Some(RamColumns {
+                    tally,
+                    address: tally + 1..tally + 1 + fan_in,
+                    enabled: all.add_fixed(1).start,
+                    words: all.add_fixed(1 << (fan_in - 1)),
+                });
+            }
+            Memory::Table { words } => {
+                all.reach[all.lanes[0].a.value] = words + 1;
+                let enabled = all.add_fixed(1).start;
+                all.lookup = Some(LookupColumns { enabled, table: all.add_fixed(words + 1) });
+            }
+        }
+        all
+    }
+}
+
+impl Columns {
+    /// The fixed columns that are not the lookup table's.
+    pub(super) fn plain_fixed(&self) -> usize {
+        self.lookup.as_ref().map_or(self.fixed, |lookup| lookup.table.start)
+    }
+
+    fn add_fixed(&mut self, count: usize) -> Range<usize> {
+        self.fixed += count;
+        self.fixed - count..self.fixed
+    }
+
+    fn add_advice(&mut self, reach: usize) -> usize {
+        self.reach.push(reach);
+        self.reach.len() - 1
+    }
+
+    fn add_copied(&mut self, reach: usize) -> usize {
+        let column = self.add_advice(reach);
+        self.copied.push(column);
+        column
+    }
+
+    fn add_byte(&mut self) -> ByteColumns {
+        let value = self.add_copied(1);
+        ByteColumns { value, digits: std::array::from_fn(|_| self.add_advice(1)) }
+    }
+}

@@ -1,0 +1,72 @@
+//! Integers on top of field elements: ranges, comparisons and choices.
+
+use super::builder::{Builder, Sum, Var};
+use crate::field::{self, Fp, power_of_two};
+use ff::Field;
+
+impl Builder {
+    /// A hint below 2^`bits`, where `bits` is below 254. Higher bits of `value` are dropped.
+    pub(super) fn unsigned(&mut self, name: &'static str, value: Fp, bits: usize) -> Var {
+        let limbs = self.limbs(name, value, bits);
+        self.sum(limbs)
+    }
+
+    /// As [`Self::unsigned`], but left as a sum to which the caller can add.
+    pub(super) fn limbs(&mut self, name: &'static str, value: Fp, bits: usize) -> Sum {
+        let words = field::words(Self::choose(name, value));
+        // A step checks one byte and one bit, so take as many bytes as gives the fewest steps.
+        let bytes = (0..=bits / 8).min_by_key(|&bytes| bytes.max(bits - 8 * bytes)).unwrap_or(0);
+        let mut sum = Sum::default();
+        for at in (0..8 * bytes).step_by(8) {
+            sum = sum.plus(power_of_two(at), self.byte("limb", field::bits(&words, at, 8) as u8));
+        }
+        for at in 8 * bytes..bits {
+            sum = sum.plus(power_of_two(at), self.bit("limb", field::bits(&words, at, 1) == 1));
+        }
+        sum
+    }
+
+    /// Requires `small ≤ limit`, of a variable that is known to be below 2^128.
+    pub(super) fn at_most(&mut self, small: Var, limit: u64) {
+        let bits = (u64::BITS - limit.leading_zeros()).next_multiple_of(8) as usize;
+        let room = self.limbs("room", Fp::from(limit) - self.value(small), bits);
+        self.require(room.plus(1, small).minus(limit, Var::ONE), Var::ZERO);
+    }
+
+    /// The bit `x ≥ weight · y`, where both sides are known to be bytes.
+    ///
+    /// x − weight·y lies in −255..=255, and equals gap − 256 + 256·bit for just one byte and bit.
+    pub(super) fn at_least(&mut self, x: Var, weight: u64, y: Var) -> Var {
+        let (left, right) = (self.small(x), self.small(y).wrapping_mul(weight));
+        let bit = self.bit("comparison", left >= right);
+        let gap = self.byte("gap", left.wrapping_sub(right) as u8);
+        self.require(Sum::of(gap).plus(256, bit).minus(256, Var::ONE).plus(weight, y), x);
+        bit
+    }
+
+    /// `count` bits of which exactly one is set.
+    pub(super) fn one_hot(
+        &mut self,
+        name: &'static str,
+        position: usize,
+        count: usize,
+    ) -> Vec<Var> {
+        if count == 1 {
+            return vec![Var::ONE];
+        }
+        let position = Self::choose(name, (position as u64).into());
+        (0..count as u64).map(|place| self.bit("pick", position == place.into())).collect()
+    }
+
+    /// Completes [`Self::one_hot`], and adds the set bit's position, times `stride`, to `sum`.
+    ///
+    /// It comes after the bits' first use, which checks their range for nothing.
+    pub(super) fn plus_position(&mut self, sum: Sum, picks: &[Var], stride: usize) -> Sum {
+        if picks.len() > 1 {
+            let count = picks.iter().fold(Sum::default(), |sum, &pick| sum.plus(Fp::ONE, pick));
+            self.require(count, Var::ONE);
+        }
+        let places = picks.iter().enumerate().skip(1);
+        places.fold(sum, |sum, (place, &pick)| sum.plus((place * stride) as u64, pick))
+    }
+}

@@ -1,0 +1,75 @@
+//! halo2's public parameters: curve points that come from a hash, so nobody knows a secret.
+//!
+//! Deriving them takes seconds, so the usual sizes are shipped. A test derives them again.
+
+use super::Layout;
+use group::GroupEncoding;
+use halo2_proofs::{pasta::EqAffine, poly::commitment::Params};
+use std::{borrow::Cow, sync::OnceLock};
+
+const SIZES: usize = Layout::MAX_K as usize + 1;
+/// The bytes of the `k` that starts an encoding.
+const HEADER: usize = 4;
+
+pub(super) fn shipped(k: u32) -> Option<&'static [u8]> {
+    macro_rules! file {
+        ($name:literal) => {
+            Some(include_bytes!(concat!("../../assets/params/", $name)))
+        };
+    }
+    match k {
+        10 => file!("10.bin"),
+        // A page should download only what the built-in model needs.
+        _ if cfg!(target_arch = "wasm32") => None,
+        8 => file!("8.bin"),
+        9 => file!("9.bin"),
+        11 => file!("11.bin"),
+        12 => file!("12.bin"),
+        13 => file!("13.bin"),
+        _ => None,
+    }
+}
+
+/// The parameters for 2^k rows.
+pub(crate) fn get(k: u32) -> &'static Params<EqAffine> {
+    static CACHE: [OnceLock<Params<EqAffine>>; SIZES] = [const { OnceLock::new() }; SIZES];
+    let cached = &CACHE[k as usize];
+    // Not `get_or_init`: halo2 runs other threads' work while it waits, which could come back here.
+    cached.get().unwrap_or_else(|| {
+        let params = shipped(k).map_or_else(|| Params::new(k), decode);
+        cached.get_or_init(|| params)
+    })
+}
+
+/// The compressed points: the coefficient basis, the Lagrange basis, then W, which blinds, and U.
+pub(crate) fn points(k: u32) -> Cow<'static, [[u8; 32]]> {
+    match shipped(k) {
+        Some(bytes) => bytes[HEADER..].as_chunks().0.into(),
+        None => encode(get(k))[HEADER..].as_chunks().0.to_vec().into(),
+    }
+}
+
+/// One of [`points`].
+pub(crate) fn point(k: u32, index: usize) -> EqAffine {
+    EqAffine::from_bytes(&points(k)[index]).expect("parameters are curve points")
+}
+
+/// Parameters with a Lagrange basis of our choice, the usual W, and no other point.
+pub(super) fn with_lagrange_basis(k: u32, basis: &[EqAffine]) -> Params<EqAffine> {
+    let mut points = vec![[0; 32]; (2 << k) + 2];
+    for (point, base) in points[1 << k..].iter_mut().zip(basis) {
+        *point = base.to_bytes();
+    }
+    points[2 << k] = self::points(k)[2 << k];
+    decode(&[&k.to_le_bytes(), points.as_flattened()].concat())
+}
+
+pub(super) fn encode(params: &Params<EqAffine>) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    params.write(&mut bytes).expect("a vector has room for anything");
+    bytes
+}
+
+fn decode(mut bytes: &[u8]) -> Params<EqAffine> {
+    Params::read(&mut bytes).expect("parameters are curve points")
+}

@@ -1,0 +1,193 @@
+//! Lays a trace out in columns.
+
+use super::{
+    Circuit,
+    builder::{Step, Trace, Var},
+    columns::{ByteColumns, Columns, Lane, Layout},
+    ram,
+};
+use crate::field::{self, Fp};
+use ff::{Field, PrimeField};
+use halo2_proofs::poly::EvaluationDomain;
+
+/// The usable rows of each advice column.
+pub(crate) type Advice = Vec<Vec<Fp>>;
+
+/// A cell of an advice column.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Cell {
+    pub(super) column: usize,
+    pub(super) row: usize,
+}
+
+/// The part of a circuit that no input changes.
+pub(crate) struct Structure {
+    pub(crate) layout: Layout,
+    /// All rows of each fixed column.
+    pub(crate) fixed: Vec<Vec<Fp>>,
+    /// Cells that must be equal. These pairs and the next form no cycle.
+    pub(super) copies: Vec<[Cell; 2]>,
+    /// Cells that must equal a row of the instance column.
+    pub(super) public: Vec<(Cell, usize)>,
+}
+
+pub(super) fn advice(layout: Layout, trace: &Trace) -> Advice {
+    let columns = layout.columns();
+    let mut advice = vec![vec![Fp::ZERO; layout.usable_rows()]; columns.reach.len()];
+    visit_cells(layout, &columns, trace, |cell, var| {
+        advice[cell.column][cell.row] = trace.values[var.index()];
+    });
+
+    let digit_values = [0, 1, 2, 3].map(Fp::from);
+    let mut add_digits = |byte: &ByteColumns, row: usize| {
+        let value = field::words(advice[byte.value][row])[0] as usize;
+        for (place, &column) in byte.digits.iter().enumerate() {
+            advice[column][row] = digit_values[value >> (2 * place) & 3];
+        }
+    };
+    if let Some(input) = &columns.input {
+        (0..trace.inputs.len()).for_each(|row| add_digits(input, row));
+    }
+    for (lane, row, _) in placed(layout, &columns, trace).filter(|(.., step)| step.a_is_byte) {
+        add_digits(&lane.a, row);
+    }
+    advice
+}
+
+pub(super) fn structure(circuit: &Circuit, trace: &Trace) -> Structure {
+    let (layout, columns) = (circuit.layout, circuit.layout.columns());
+    let mut classes = Classes::new(trace);
+    let mut first_cells = vec![None; trace.values.len()];
+    let mut copies = Vec::new();
+    visit_cells(layout, &columns, trace, |cell, var| {
+        let first = *first_cells[classes.find(var)].get_or_insert(cell);
+        copies.extend((first != cell).then_some([first, cell]));
+    });
+    let public = trace.public.iter().map(|&(var, row)| {
+        (first_cells[classes.find(var)].expect("every public value is used"), row)
+    });
+    Structure { layout, fixed: fixed(circuit, &columns, trace), copies, public: public.collect() }
+}
+
+/// A cell that holds each of `vars`.
+pub(super) fn cells_of(layout: Layout, trace: &Trace, vars: &[Var]) -> Vec<Cell> {
+    let mut cells = vec![None; trace.values.len()];
+    visit_cells(layout, &layout.columns(), trace, |cell, var| cells[var.index()] = Some(cell));
+    vars.iter().map(|var| cells[var.index()].expect("every variable has a cell")).collect()
+}
+
+fn fixed(circuit: &Circuit, columns: &Columns, trace: &Trace) -> Vec<Vec<Fp>> {
+    let (layout, model) = (circuit.layout, circuit.model());
+    let mut fixed = vec![vec![Fp::ZERO; layout.rows()]; columns.fixed];
+    fixed[columns.active][..layout.capacity()].fill(Fp::ONE);
+    for (lane, row, step) in placed(layout, columns, trace) {
+        for (column, weight) in lane.weights.into_array().into_iter().zip(step.weights.into_array())
+        {
+            fixed[column][row] = weight;
+        }
+        fixed[lane.a_is_byte][row] = step.a_is_byte.into();
+        fixed[lane.b_is_bit][row] = step.b_is_bit.into();
+    }
+    if let Some(ram) = &columns.ram {
+        for (row, ram_row) in trace.ram_rows.iter().enumerate() {
+            let Some((group, filter)) = ram_row.adds else { continue };
+            fixed[ram.enabled][row] = Fp::ONE;
+            for (column, word) in ram.words.clone().zip(ram::coefficients(model, group, filter)) {
+                fixed[column][row] = word;
+            }
+        }
+    }
+    if let (Some(lookup), Some(table)) = (&columns.lookup, circuit.program.table) {
+        assert!(trace.lookup_steps.len() <= layout.capacity(), "lookups stay in the first lane");
+        for row in (0..trace.lookup_steps.len()).step_by(lookup.table.len()) {
+            fixed[lookup.enabled][row] = Fp::ONE;
+        }
+        for row in 0..table.rows(model) {
+            fixed[lookup.table.start][row + 1] = (row as u64 + 1).into();
+            for (place, column) in lookup.table.clone().skip(1).enumerate() {
+                fixed[column][row + 1] = table.word(model, row, place);
+            }
+        }
+    }
+    fixed
+}
+
+/// Steps fill one lane after another.
+fn placed<'a>(
+    layout: Layout,
+    columns: &'a Columns,
+    trace: &'a Trace,
+) -> impl Iterator<Item = (&'a Lane, usize, &'a Step)> {
+    let (steps, rows) = (trace.lookup_steps.iter().chain(&trace.steps), layout.capacity());
+    steps.enumerate().map(move |(index, step)| (&columns.lanes[index / rows], index % rows, step))
+}
+
+/// Visits every cell that holds a variable.
+fn visit_cells(layout: Layout, columns: &Columns, trace: &Trace, mut visit: impl FnMut(Cell, Var)) {
+    let mut put = |column, row, var| visit(Cell { column, row }, var);
+    let mut previous = Var::ZERO;
+    for (lane, row, step) in placed(layout, columns, trace) {
+        if row == 0 {
+            put(lane.carry, 0, previous);
+        }
+        step.a.into_iter().for_each(|a| put(lane.a.value, row, a));
+        step.b.into_iter().for_each(|b| put(lane.b, row, b));
+        put(lane.carry, row + 1, step.result);
+        previous = step.result;
+    }
+    if let Some(input) = &columns.input {
+        // Zeros fill the column, so that the seal commits to the input and nothing else.
+        for row in 0..layout.usable_rows() {
+            put(input.value, row, trace.inputs.get(row).copied().unwrap_or(Var::ZERO));
+        }
+    }
+    if let Some(ram) = &columns.ram {
+        for (row, ram_row) in trace.ram_rows.iter().enumerate() {
+            put(ram.tally, row, ram_row.tally);
+            let Some((_, filter)) = ram_row.adds else { continue };
+            let bits = &trace.ram_wires[filter * ram.address.len()..];
+            ram.address.clone().zip(bits).for_each(|(column, &bit)| put(column, row, bit));
+        }
+    }
+}
+
+/// Variables that are required to be equal, as a union-find forest.
+struct Classes(Vec<usize>);
+
+impl Classes {
+    fn new(trace: &Trace) -> Self {
+        let mut classes = Self((0..trace.values.len()).collect());
+        for &(a, b) in &trace.equal {
+            let (a, b) = (classes.find(a), classes.find(b));
+            classes.0[a.max(b)] = a.min(b);
+        }
+        classes
+    }
+
+    fn find(&mut self, var: Var) -> usize {
+        let mut index = var.index();
+        while self.0[index] != index {
+            self.0[index] = self.0[self.0[index]];
+            index = self.0[index];
+        }
+        index
+    }
+}
+
+impl Structure {
+    /// The columns of halo2's permutation argument: cell (c, r) is named δᶜωʳ, and each cell holds
+    /// the name of the next in its cycle of copies.
+    pub(crate) fn permutation(&self) -> Vec<Vec<Fp>> {
+        let (copied, rows) = (self.layout.columns().copied, self.layout.rows());
+        let omega = EvaluationDomain::<Fp>::new(2, self.layout.k).get_omega();
+        let mut names = Vec::with_capacity((copied.len() + 1) * rows);
+        for first in field::powers(Fp::DELTA).take(copied.len() + 1) {
+            names.extend(std::iter::successors(Some(first), |name| Some(name * omega)).take(rows));
+        }
+        let at = |cell: Cell| copied.partition_point(|&c| c < cell.column) * rows + cell.row;
+        // One swap joins two cycles, exactly as halo2's key generation does it.
+        self.copies.iter().for_each(|&[a, b]| names.swap(at(a), at(b)));
+        self.public.iter().for_each(|&(cell, row)| names.swap(at(cell), copied.len() * rows + row));
+        names.chunks(rows).map(<[Fp]>::to_vec).collect()
+    }
+}

@@ -1,0 +1,107 @@
+//! RAM filters, one to a row, with the votes of ten classes added at once.
+//!
+//! An entry is ten bytes, one vote in each. A word pairs the two entries that differ in the top
+//! address bit, and that bit shifts the word so that the chosen entry lands in the middle slot:
+//!
+//! ```text
+//!                bytes 0..10   bytes 10..20   bytes 20..30
+//! top bit clear                entry 0        entry 1        = word
+//! top bit set    entry 0       entry 1                       = word / 2⁸⁰
+//! ```
+//!
+//! A run of up to 255 filters cannot overflow a byte. Its tally is then cut into bytes, and the
+//! middle ten are kept.
+
+use super::builder::{Builder, Sum, Var};
+use crate::{
+    field::{self, Fp, power_of_two},
+    model::Model,
+};
+use ff::{Field, PrimeField};
+use std::ops::Range;
+
+/// Classes in a slot.
+const GROUP: usize = 10;
+pub(super) const SLOT_BITS: usize = 8 * GROUP;
+const RUN: usize = 255;
+
+pub(super) fn scores(builder: &mut Builder, model: &Model, wires: &[Var]) -> Vec<Var> {
+    builder.set_ram_wires(wires);
+    let address = |bits: &[Var]| {
+        let bits = bits.iter().rev().map(|&bit| builder.value(bit) == Fp::ONE);
+        bits.fold(0, |address, bit| address << 1 | usize::from(bit))
+    };
+    let addresses: Vec<_> = wires.chunks(model.parts().fan_in).map(address).collect();
+
+    let mut scores = Vec::new();
+    for group in 0..model.classes().div_ceil(GROUP) {
+        let runs = (0..model.filters()).step_by(RUN);
+        let runs = runs.map(|first| first..model.filters().min(first + RUN));
+        let counts: Vec<_> =
+            runs.map(|run| count(builder, model, group, run, &addresses)).collect();
+        scores.extend((0..classes(model, group).len()).map(|class| {
+            builder
+                .sum(counts.iter().fold(Sum::default(), |sum, run| sum.plus(Fp::ONE, run[class])))
+        }));
+    }
+    scores
+}
+
+/// The votes of a run of filters for each class of a group.
+fn count(
+    builder: &mut Builder,
+    model: &Model,
+    group: usize,
+    run: Range<usize>,
+    addresses: &[usize],
+) -> Vec<Var> {
+    let half = model.entries() / 2;
+    let mut tally = Var::ZERO;
+    for filter in run {
+        builder.ram_row(tally, Some((group, filter)));
+        let (top, low) = (addresses[filter] / half, addresses[filter] % half);
+        let added = pair(model, group, filter, low, 1 - top);
+        tally = builder.hint("tally", builder.value(tally) + added);
+    }
+    builder.ram_row(tally, None);
+
+    let (words, width) = (field::words(builder.value(tally)), classes(model, group).len());
+    let (mut sum, mut middle) = (Sum::default(), Vec::new());
+    for slot in 0..3 {
+        for at in (0..width).map(|class| slot * SLOT_BITS + 8 * class) {
+            let count = builder.byte("count", field::bits(&words, at, 8) as u8);
+            sum = sum.plus(power_of_two(at), count);
+            middle.extend((slot == 1).then_some(count));
+        }
+    }
+    builder.require(sum, tally);
+    middle
+}
+
+/// The fixed cells of a filter's row: its words as a polynomial in the low address bits.
+pub(super) fn coefficients(model: &Model, group: usize, filter: usize) -> Vec<Fp> {
+    let half = model.entries() / 2;
+    let mut words: Vec<_> = (0..half).map(|low| pair(model, group, filter, low, 1)).collect();
+    for bit in (0..half.ilog2()).map(|bit| 1 << bit) {
+        for low in (0..half).filter(|low| low & bit != 0) {
+            words[low] = words[low] - words[low ^ bit];
+        }
+    }
+    words
+}
+
+/// The two entries whose address ends in `low`, in the slots from `first_slot` on.
+fn pair(model: &Model, group: usize, filter: usize, low: usize, first_slot: usize) -> Fp {
+    let mut bytes = [0; 32];
+    let entries = [low, low + model.entries() / 2];
+    for (slot, entry) in bytes.chunks_mut(GROUP).skip(first_slot).zip(entries) {
+        for (byte, class) in slot.iter_mut().zip(classes(model, group)) {
+            *byte = model.vote(filter, entry, class).into();
+        }
+    }
+    Fp::from_repr(bytes).expect("thirty bytes are below the modulus")
+}
+
+fn classes(model: &Model, group: usize) -> Range<usize> {
+    group * GROUP..model.classes().min((group + 1) * GROUP)
+}

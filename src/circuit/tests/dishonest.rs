@@ -1,0 +1,294 @@
+//! For each constraint, a false statement that passes everything else.
+//!
+//! Disabling any one constraint would therefore make a test here accept a lie.
+
+use super::*;
+use crate::{
+    field::{self, MODULUS, power_of_two},
+    model::{Bloom, Hash, Parts, Pool, Pooling, Wire},
+};
+use ff::Field;
+
+const INPUT: [u8; 8] = [200, 10, 130, 90, 255, 0, 64, 127];
+
+/// Changes the first hint of each name.
+fn first(changes: &[(&'static str, fn(Fp) -> Fp)]) -> impl FnMut(&'static str, Fp) -> Fp + use<> {
+    let mut changes = changes.to_vec();
+    move |name, honest| match changes.iter().position(|(wanted, _)| *wanted == name) {
+        Some(index) => changes.remove(index).1(honest),
+        None => honest,
+    }
+}
+
+fn flip(bit: Fp) -> Fp {
+    Fp::ONE - bit
+}
+
+fn one_more(value: Fp) -> Fp {
+    value + Fp::ONE
+}
+
+fn past_a_byte(value: Fp) -> Fp {
+    value + Fp::from(256)
+}
+
+fn only(failure: &str) -> BTreeSet<String> {
+    [failure.to_owned()].into()
+}
+
+/// A model, from many, for which a cheat changes the scores, and the cheat's witness.
+fn lie<C>(shape: &Shape, variant: Variant, cheat: impl Fn() -> C) -> (Judge, Advice, Vec<Fp>)
+where
+    C: FnMut(&'static str, Fp) -> Fp + 'static,
+{
+    let lies = (0..50).filter_map(|seed| {
+        let mut parts = shape.parts(seed);
+        parts.wires[0] = Wire { index: 0, threshold: 1 };
+        let judge = Judge::new(&Model::new(parts).unwrap(), variant);
+        let (advice, instance, scores) = judge.follow(&INPUT, &cheat);
+        (scores != judge.circuit.model().predict(&INPUT).unwrap().scores)
+            .then_some((judge, advice, instance))
+    });
+    lies.into_iter().next().expect("the cheat changes some model's scores")
+}
+
+fn failures_of(
+    shape: &Shape,
+    lookup: Lookup,
+    changes: &[(&'static str, fn(Fp) -> Fp)],
+) -> BTreeSet<String> {
+    let (judge, advice, instance) =
+        lie(shape, Variant { lookup, ..Variant::default() }, || first(changes));
+    judge.failures(&advice, &instance)
+}
+
+fn ram() -> Shape {
+    Shape::small(Filter::Ram)
+}
+
+fn bloom(hash: usize) -> Shape {
+    Shape::small(blooms(1, 8)[hash])
+}
+
+/// Hides the 256 too many of a byte in each of its four digits in turn.
+fn assert_each_digit_objects(
+    judge: &Judge,
+    advice: &Advice,
+    instance: &[Fp],
+    byte: columns::ByteColumns,
+    gates: [&str; 4],
+) {
+    let is_checked = |row: usize| {
+        byte.value == 0
+            || judge.structure.fixed[judge.circuit.layout.columns().lanes[0].a_is_byte][row]
+                == Fp::ONE
+    };
+    let row = (0..).find(|&row| is_checked(row) && advice[byte.value][row] > 255.into()).unwrap();
+    for (place, gate) in gates.into_iter().enumerate() {
+        let mut advice = advice.clone();
+        if let Some(&digit) = byte.digits.get(place) {
+            advice[digit][row] += Fp::from(256 >> (2 * place));
+        }
+        assert_eq!(judge.failures(&advice, instance), only(gate));
+    }
+}
+
+#[test]
+fn input_gate_catches_a_pixel_that_is_no_byte() {
+    let wires = vec![Wire { index: 1, threshold: 128 }; 9];
+    let judge =
+        Judge::new(&Model::new(Parts { wires, ..ram().parts(0) }).unwrap(), Variant::default());
+    let (advice, instance, _) = judge.follow(&INPUT, || first(&[("input", past_a_byte)]));
+    let (input, gates) = (
+        judge.circuit.layout.columns().input.unwrap(),
+        ["0 ('input')", "1 ('input')", "2 ('input')", "3 ('input')"],
+    );
+    assert_each_digit_objects(&judge, &advice, &instance, input, gates);
+}
+
+#[test]
+fn arithmetic_gate_catches_a_wrong_sum() {
+    let judge = Judge::new(&ram().model(0), Variant::default());
+    let mut builder = Builder::new();
+    judge.circuit.program.scores(&mut builder, &INPUT);
+    // The last step before the claim adds up the last class's score.
+    let score_step = builder.finish().steps.len() - 1;
+    let (advice, instance, scores) = judge.follow(&INPUT, || {
+        let mut step = 0;
+        move |name, honest| {
+            step += usize::from(name == "result");
+            honest + Fp::from(name == "result" && step == score_step)
+        }
+    });
+    assert_ne!(scores, judge.circuit.model().predict(&INPUT).unwrap().scores);
+    assert_eq!(judge.failures(&advice, &instance), only("4 ('arithmetic')"));
+}
+
+#[test]
+fn byte_gate_catches_a_false_comparison() {
+    let (judge, advice, instance) =
+        lie(&ram(), Variant::default(), || first(&[("comparison", flip), ("gap", past_a_byte)]));
+    let (a, gates) = (
+        judge.circuit.layout.columns().lanes[0].a,
+        ["5 ('byte')", "6 ('byte')", "7 ('byte')", "8 ('byte')"],
+    );
+    assert_each_digit_objects(&judge, &advice, &instance, a, gates);
+}
+
+#[test]
+fn bit_gate_catches_two_votes_for_one() {
+    // 2·1 − 1·2 = 0, so the votes still add up to their chunk.
+    let shape = Shape { filters: 1, ..bloom(0) };
+    let full = Judge::new(&shape.model(6), Variant::default());
+    let (advice, instance, scores) =
+        full.follow(&INPUT, || first(&[("vote", |v| v + Fp::from(2)), ("vote", flip)]));
+    assert_eq!(scores, [3, 0, 1]);
+    assert_eq!(full.failures(&advice, &instance), only("9 ('bit')"));
+}
+
+#[test]
+fn ram_gate_catches_an_extra_vote() {
+    let extra = |tally| tally + power_of_two(ram::SLOT_BITS);
+    assert_eq!(failures_of(&ram(), Lookup::Packed, &[("tally", extra)]), only("10 ('ram')"));
+}
+
+#[test]
+fn lookup_catches_a_word_that_is_not_in_the_table() {
+    for lookup in [Lookup::Packed, Lookup::Residue] {
+        // A packed word of zeros votes for nobody; the word 1 spells other votes than most.
+        let forged = Fp::from(lookup == Lookup::Residue);
+        let cheat = || move |name, honest| if name == "word" { forged } else { honest };
+        let (judge, advice, instance) =
+            lie(&bloom(0), Variant { lookup, ..Variant::default() }, cheat);
+        assert_eq!(judge.failures(&advice, &instance), only("lookup"));
+    }
+}
+
+#[test]
+fn copies_catch_a_seal_of_another_input() {
+    let judge = Judge::new(&ram().model(0), Variant::default());
+    let ((mut advice, instance), (other, _)) =
+        (judge.honest(&INPUT), judge.honest(&INPUT.map(|byte| !byte)));
+    advice[..4].clone_from_slice(&other[..4]);
+    assert_eq!(judge.failures(&advice, &instance), only("copy"));
+}
+
+#[test]
+fn copies_catch_anything_else_under_the_seal() {
+    let judge = Judge::new(&ram().model(0), Variant::default());
+    for row in [INPUT.len(), judge.circuit.layout.usable_rows() - 1] {
+        let (mut advice, instance) = judge.honest(&INPUT);
+        advice[0][row] = 64.into();
+        assert_eq!(judge.failures(&advice, &instance), only("copy"));
+    }
+}
+
+#[test]
+fn only_the_lowest_of_the_best_classes_can_be_claimed() {
+    for seed in [0, 1, 6] {
+        let judge = Judge::new(&ram().model(seed), Variant::default());
+        let Prediction { class: winner, mut scores } =
+            judge.circuit.model().predict(&INPUT).unwrap();
+        let accepts = |class, scores: Option<&[u32]>| {
+            let instance = judge.instance(class, scores);
+            judge.accepts(&judge.circuit.advice(&INPUT, &instance), &instance)
+        };
+        (0..3).for_each(|class| assert_eq!(accepts(class, None), class == winner));
+        scores[winner] += 1;
+        assert!(!accepts(winner, Some(&scores)));
+    }
+}
+
+#[test]
+fn a_wrong_hash_has_no_quotient() {
+    for hash in 0..3 {
+        assert_eq!(failures_of(&bloom(hash), Lookup::Packed, &[("hash", one_more)]), only("copy"));
+    }
+    let wrong_quotient =
+        failures_of(&bloom(0), Lookup::Packed, &[("hash", one_more), ("quotient", |_| 5.into())]);
+    assert_eq!(wrong_quotient, only("copy"));
+}
+
+#[test]
+fn a_remainder_off_by_p_is_caught() {
+    let Filter::Bloom(Bloom { hash: Hash::MishMash { modulus: 257 }, .. }) = bloom(0).filter else {
+        panic!()
+    };
+    // The quotient follows, one lower or x higher, so only the remainder's bound objects.
+    for hash in 0..2 {
+        assert_eq!(
+            failures_of(&bloom(hash), Lookup::Packed, &[("hash", |r| r + Fp::from(257))]),
+            only("copy")
+        );
+    }
+}
+
+#[test]
+fn an_inverse_cannot_be_denied() {
+    for hash in 1..3 {
+        assert_eq!(
+            failures_of(&bloom(hash), Lookup::Packed, &[("hash", |_| Fp::ZERO)]),
+            only("copy")
+        );
+    }
+}
+
+#[test]
+fn an_inverse_plus_the_fields_order_is_caught() {
+    // x = 1 is its own inverse, and 1 + p also fits in 255 bits: top bit set, low bits t + 1.
+    let shape = Shape { filters: 1, fan_in: 1, ..bloom(2) };
+    let changes: [(_, fn(Fp) -> Fp); 3] = [
+        ("entry", one_more),
+        ("low", |_| field::slice(Fp::from_raw([MODULUS[0], MODULUS[1], 0, 0]), 8, 120)),
+        ("top", flip),
+    ];
+    assert_eq!(failures_of(&shape, Lookup::Packed, &changes), only("copy"));
+}
+
+#[test]
+fn a_neighbouring_word_or_chunk_is_caught() {
+    let wide = Shape { filters: 40, ..Shape::small(blooms(1, 10)[0]) };
+    let Some(Table::Packed(packing)) =
+        Circuit::new(&wide.model(0), Variant::default()).unwrap().program.table
+    else {
+        panic!()
+    };
+    assert!(packing.words > 1 && packing.chunks > 1, "{packing:?}");
+    let beside = |place: Fp| if place == Fp::ZERO { Fp::ONE } else { place - Fp::ONE };
+    for change in
+        [("tag", one_more as fn(Fp) -> Fp), ("word place", beside), ("chunk place", beside)]
+    {
+        assert_eq!(failures_of(&wide, Lookup::Packed, &[change]), only("copy"), "{}", change.0);
+    }
+}
+
+#[test]
+fn a_root_for_the_wrong_bit_is_caught() {
+    for change in [("vote", flip as fn(Fp) -> Fp), ("offset", one_more), ("tag", one_more)] {
+        assert_eq!(
+            failures_of(&bloom(0), Lookup::Residue, &[change]),
+            only("copy"),
+            "{}",
+            change.0
+        );
+    }
+}
+
+#[test]
+fn false_pooling_is_caught() {
+    let pooled = |pool| Shape { pooling: Pooling { pool, side: 2 }, ..ram() };
+    // The remainder makes up for a lower mean, so only its bound objects.
+    let lower_mean = |mean: Fp| mean - Fp::from(60);
+    assert_eq!(
+        failures_of(&pooled(Pool::Average), Lookup::Packed, &[("mean", lower_mean)]),
+        only("copy")
+    );
+    assert_eq!(
+        failures_of(
+            &pooled(Pool::Min),
+            Lookup::Packed,
+            &[("comparison", |bit| bit), ("comparison", |bit| bit), ("comparison", flip)]
+        ),
+        only("copy")
+    );
+}

@@ -1,0 +1,78 @@
+//! On models small enough to enumerate, the provable statements are exactly the true ones.
+
+use super::*;
+use crate::model::{Parts, Wire, tests::grey};
+
+/// Two pixels: the first with two levels, one of them wired twice, and both constants.
+pub(super) fn tiny(filter: Filter) -> Model {
+    let wires = [(0, 100), (1, 255), (0, 0), (0, 200), (0, 100), (1, 256)];
+    let shape = Shape { input: grey(2, 1), filters: 2, fan_in: 3, ..Shape::small(filter) };
+    let wires = wires.map(|(index, threshold)| Wire { index, threshold }).to_vec();
+    Model::new(Parts { wires, ..shape.parts(3) }).unwrap()
+}
+
+/// Both ends of every range of inputs that the thresholds tell apart.
+pub(super) fn tiny_inputs() -> impl Iterator<Item = [u8; 2]> {
+    [0, 99, 100, 199, 200, 255]
+        .into_iter()
+        .flat_map(|first| [0, 254, 255].map(|second| [first, second]))
+}
+
+/// The three feature bits of an input.
+fn features([first, second]: [u8; 2]) -> u8 {
+    u8::from(first >= 100) | u8::from(first >= 200) << 1 | u8::from(second == 255) << 2
+}
+
+/// The classes and scores that can be proved with the feature bits forced to `pattern`.
+fn provable(judge: &Judge, input: [u8; 2], pattern: u8) -> Vec<Prediction> {
+    let force = || {
+        let mut bits = (0..).map(move |place| pattern >> place & 1 == 1);
+        move |name, honest| match name {
+            "comparison" | "level" => bits.next().unwrap().into(),
+            _ => honest,
+        }
+    };
+    let (.., scores) = judge.follow(&input, force);
+    let claims = (0..3).filter(|&class| {
+        let instance = judge.instance(class, Some(&scores));
+        judge.accepts(&cheating(force(), || judge.circuit.advice(&input, &instance)), &instance)
+    });
+    claims.map(|class| Prediction { class, scores: scores.clone() }).collect()
+}
+
+#[test]
+fn sealed_proofs_say_only_what_the_model_says_of_that_input() {
+    for filter in [Filter::Ram, blooms(2, 4)[0]] {
+        let judge = Judge::new(&tiny(filter), Variant::default());
+        for (input, pattern) in
+            tiny_inputs().flat_map(|input| (0..8).map(move |pattern| (input, pattern)))
+        {
+            let truth = (pattern == features(input))
+                .then(|| judge.circuit.model().predict(&input).unwrap());
+            assert_eq!(
+                provable(&judge, input, pattern),
+                Vec::from_iter(truth),
+                "{input:?} as {pattern:03b}"
+            );
+        }
+    }
+}
+
+#[test]
+fn unsealed_proofs_say_only_what_the_model_says_of_some_input() {
+    for (filter, variant) in
+        all_filters().flat_map(|f| single_variants().filter(|v| !v.sealed).map(move |v| (f, v)))
+    {
+        let judge = Judge::new(&tiny(filter), variant);
+        for pattern in 0..8 {
+            let source = tiny_inputs().find(|&input| features(input) == pattern);
+            assert_eq!(
+                source.is_none(),
+                pattern & 3 == 2,
+                "a level above a clear one has no input"
+            );
+            let truth = source.map(|input| judge.circuit.model().predict(&input).unwrap());
+            assert_eq!(provable(&judge, [0, 0], pattern), Vec::from_iter(truth), "{pattern:03b}");
+        }
+    }
+}

@@ -1,0 +1,94 @@
+//! Changes a witness at random, recomputes what depends on the change, and requires that the
+//! circuit fails unless the statement is still true. `MUTATIONS=100000` makes it a long run.
+
+use super::{
+    exhaustive::{tiny, tiny_inputs},
+    *,
+};
+use crate::model::{Pool, Pooling, tests::rng};
+use ff::Field;
+use rand::RngExt;
+use std::{cell::Cell, rc::Rc};
+
+const QUICK: u64 = 40;
+
+fn mutate(value: Fp, how: u64) -> Fp {
+    let step = Fp::from([1, 2, 16, 256, 257][how as usize / 6 % 5]);
+    [value + step, value - step, Fp::ONE - value, -value, Fp::ZERO, Fp::random(&mut rng(how))]
+        [how as usize % 6]
+}
+
+fn count_hints(judge: &Judge, input: &[u8]) -> usize {
+    let count = Rc::new(Cell::new(0));
+    let counter = count.clone();
+    let cheat = move |_, honest| {
+        counter.set(counter.get() + 1);
+        honest
+    };
+    cheating(cheat, || judge.honest(input));
+    count.get()
+}
+
+/// Whether some input that the advice may stand for has these scores.
+fn is_true(judge: &Judge, advice: &Advice, scores: &[u32]) -> bool {
+    let model = judge.circuit.model();
+    let has_scores = |input: &[u8]| model.predict(input).unwrap().scores == scores;
+    if !judge.circuit.layout.sealed {
+        return tiny_inputs().any(|input| has_scores(&input));
+    }
+    let (sealed, padding) = advice[0].split_at(model.input().bytes());
+    let bytes: Option<Vec<_>> = sealed
+        .iter()
+        .map(|&cell| (0..=255).find(|&byte| Fp::from(u64::from(byte)) == cell))
+        .collect();
+    bytes.is_some_and(|bytes| has_scores(&bytes)) && padding.iter().all(|cell| *cell == Fp::ZERO)
+}
+
+#[test]
+fn no_mutation_proves_a_false_statement() {
+    let rounds = std::env::var("MUTATIONS").map_or(QUICK, |rounds| rounds.parse().unwrap());
+    let pooled = [Pool::Min, Pool::Max, Pool::Average].map(|pool| {
+        (
+            Shape { pooling: Pooling { pool, side: 2 }, ..Shape::small(Filter::Ram) }.model(0),
+            Variant::default(),
+        )
+    });
+    let chunked =
+        (Shape { filters: 8, ..Shape::small(blooms(1, 10)[0]) }.model(0), Variant::default());
+    let plain =
+        all_filters().flat_map(|filter| Variant::all().map(move |variant| (tiny(filter), variant)));
+
+    let (mut tried, mut refused) = (0, 0);
+    for (model, variant) in plain.chain(pooled).chain([chunked]) {
+        let judge = Judge::new(&model, variant);
+        for seed in tried..tried + rounds {
+            let (input, mut rng) = (inputs(&model, 1, seed), rng(seed));
+            // Half the time a neighbour changes too, as a second lie to cover the first.
+            let (target, how) =
+                (rng.random_range(..count_hints(&judge, &input)), rng.random::<u32>());
+            let second = rng.random_bool(0.5).then(|| target + rng.random_range(1..4usize));
+            let (mut advice, instance, scores) = judge.follow(&input, || {
+                let mut positions = 0..;
+                move |_, honest| match positions.next() {
+                    position if position == Some(target) => mutate(honest, how.into()),
+                    position if position == second => mutate(honest, (how >> 16).into()),
+                    _ => honest,
+                }
+            });
+            // Digits and copies are cells that no hint reaches.
+            if rng.random_bool(0.25) {
+                let (column, row) = (rng.random_range(..advice.len()), rng.random_range(..16usize));
+                advice[column][row] = mutate(advice[column][row], rng.random::<u32>().into());
+            }
+            let accepted = judge.accepts(&advice, &instance);
+            assert!(
+                !accepted || is_true(&judge, &advice, &scores),
+                "{:?}, {variant}, seed {seed}",
+                model.parts().filter
+            );
+            refused += u64::from(!accepted);
+        }
+        tried += rounds;
+    }
+    assert!(2 * refused > tried, "most mutations should matter, but only {refused} of {tried} did");
+}

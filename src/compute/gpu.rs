@@ -1,0 +1,214 @@
+//! WebGPU, natively and in the browser, within its default limits.
+
+mod infer;
+mod msm;
+
+use super::packed::Pasta;
+use crate::field::bits;
+pub use infer::GpuModel;
+pub(crate) use msm::GpuTable;
+use std::{
+    cell::Cell,
+    fmt,
+    ops::Range,
+    sync::{Arc, OnceLock},
+};
+use wgpu::{Buffer, BufferUsages, ComputePipeline};
+
+/// Threads in a workgroup, in every shader.
+const WORKGROUP: usize = 64;
+
+/// Why the GPU gave no answer.
+#[derive(Clone, Debug, thiserror::Error)]
+pub enum GpuError {
+    /// There is no usable adapter.
+    #[error("no WebGPU adapter is available")]
+    NoAdapter,
+    /// The job needs a larger buffer than WebGPU promises.
+    #[error("this model is too large for WebGPU's buffers; use the CPU")]
+    TooLarge,
+    /// The device was lost, or reported an error.
+    #[error("the GPU failed: {0}")]
+    Failed(String),
+    /// The inputs do not suit the model.
+    #[error("{0}")]
+    Input(String),
+}
+
+/// What has been asked of a device so far.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Traffic {
+    /// Kernel launches.
+    pub dispatches: usize,
+    /// Waits for a result, each a round trip.
+    pub read_backs: usize,
+}
+
+/// A WebGPU device.
+pub struct Gpu {
+    device: wgpu::Device,
+    queue: wgpu::Queue,
+    info: wgpu::AdapterInfo,
+    /// The first error that the device reported. It is of no use after that.
+    failure: Arc<OnceLock<String>>,
+    traffic: Cell<Traffic>,
+}
+
+/// One launch of a kernel: its storage buffers, in binding order, and its workgroups.
+struct Dispatch<'a> {
+    buffers: Vec<&'a Buffer>,
+    workgroups: [usize; 2],
+}
+
+impl Gpu {
+    /// Opens the best adapter. One that runs on the CPU is right, but slower than not using it.
+    pub async fn request(allow_software: bool) -> Result<Self, GpuError> {
+        #[cfg(target_arch = "wasm32")]
+        if !wgpu::util::is_browser_webgpu_supported().await {
+            return Err(GpuError::NoAdapter);
+        }
+        let instance = wgpu::Instance::new(wgpu::InstanceDescriptor {
+            flags: wgpu::InstanceFlags::empty(),
+            ..wgpu::InstanceDescriptor::new_without_display_handle_from_env()
+        });
+        let power_preference = wgpu::PowerPreference::HighPerformance;
+        let options = wgpu::RequestAdapterOptions { power_preference, ..Default::default() };
+        let adapter = instance.request_adapter(&options).await.map_err(|_| GpuError::NoAdapter)?;
+        let info = adapter.get_info();
+        if info.device_type == wgpu::DeviceType::Cpu && !allow_software {
+            return Err(GpuError::NoAdapter);
+        }
+        let (device, queue) = adapter.request_device(&Default::default()).await.map_err(failed)?;
+
+        let failure = Arc::new(OnceLock::new());
+        let (on_error, on_loss) = (failure.clone(), failure.clone());
+        device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| {
+            _ = on_error.set(error.to_string())
+        }));
+        device
+            .set_device_lost_callback(move |_, why| _ = on_loss.set(format!("device lost: {why}")));
+        Ok(Self { device, queue, info, failure, traffic: Cell::default() })
+    }
+
+    /// Whether this is a program on the CPU, whose speed says nothing about a GPU's.
+    pub fn is_software(&self) -> bool {
+        self.info.device_type == wgpu::DeviceType::Cpu
+    }
+
+    /// What has been asked of this device so far.
+    pub fn traffic(&self) -> Traffic {
+        self.traffic.get()
+    }
+
+    #[cfg(test)]
+    pub(crate) fn destroy(&self) {
+        self.device.destroy();
+    }
+
+    /// Compiles a kernel that may use field.wgsl's arithmetic in the field `F`.
+    fn kernel<F: Pasta>(&self, constants: &str, source: &str) -> ComputePipeline {
+        let four_limbs = |first: usize| {
+            let [a, b, c, d] = std::array::from_fn(|i| bits(&F::ORDER, 13 * (first + i), 13));
+            format!("vec4i({a}, {b}, {c}, {d})")
+        };
+        let order = [0, 4, 8, 12, 16].map(four_limbs).join(", ");
+        let field = include_str!("gpu/field.wgsl");
+        let header = format!("const WORKGROUP = {WORKGROUP}u;\nconst ORDER = Field({order});\n");
+        let module = self.device.create_shader_module(wgpu::ShaderModuleDescriptor {
+            label: None,
+            source: wgpu::ShaderSource::Wgsl([&header, constants, field, source].concat().into()),
+        });
+        self.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+            label: None,
+            layout: None,
+            module: &module,
+            entry_point: Some("main"),
+            compilation_options: Default::default(),
+            cache: None,
+        })
+    }
+
+    /// A storage buffer of zeros.
+    fn buffer(&self, bytes: usize) -> Result<Buffer, GpuError> {
+        let usage = BufferUsages::STORAGE | BufferUsages::COPY_SRC | BufferUsages::COPY_DST;
+        let fits = bytes as u64 <= wgpu::Limits::default().max_storage_buffer_binding_size;
+        fits.then(|| self.allocate(bytes, usage)).ok_or(GpuError::TooLarge)
+    }
+
+    fn upload<T: bytemuck::NoUninit>(&self, values: &[T]) -> Result<Buffer, GpuError> {
+        let (words, rest) = bytemuck::cast_slice::<T, u8>(values).as_chunks::<4>();
+        let buffer = self.buffer(size_of_val(values).next_multiple_of(4))?;
+        self.queue.write_buffer(&buffer, 0, words.as_flattened());
+        if !rest.is_empty() {
+            let last: [u8; 4] = std::array::from_fn(|at| rest.get(at).copied().unwrap_or(0));
+            self.queue.write_buffer(&buffer, size_of_val(words) as u64, &last);
+        }
+        Ok(buffer)
+    }
+
+    fn allocate(&self, bytes: usize, usage: BufferUsages) -> Buffer {
+        let size = bytes as u64;
+        self.device.create_buffer(&wgpu::BufferDescriptor {
+            label: None,
+            size,
+            usage,
+            mapped_at_creation: false,
+        })
+    }
+
+    /// Submits the dispatches, in order, and reads some bytes of `output` back.
+    async fn run<T: bytemuck::Pod>(
+        &self,
+        kernel: &ComputePipeline,
+        dispatches: &[Dispatch<'_>],
+        output: &Buffer,
+        bytes: Range<usize>,
+    ) -> Result<Vec<T>, GpuError> {
+        let mut encoder = self.device.create_command_encoder(&Default::default());
+        let mut pass = encoder.begin_compute_pass(&Default::default());
+        pass.set_pipeline(kernel);
+        let layout = kernel.get_bind_group_layout(0);
+        for Dispatch { buffers, workgroups: [x, y] } in dispatches {
+            let entries = (0..).zip(buffers).map(|(binding, buffer)| wgpu::BindGroupEntry {
+                binding,
+                resource: buffer.as_entire_binding(),
+            });
+            let group = wgpu::BindGroupDescriptor {
+                label: None,
+                layout: &layout,
+                entries: &entries.collect::<Vec<_>>(),
+            };
+            pass.set_bind_group(0, &self.device.create_bind_group(&group), &[]);
+            pass.dispatch_workgroups(*x as u32, *y as u32, 1);
+        }
+        drop(pass);
+        let staging = self.allocate(bytes.len(), BufferUsages::MAP_READ | BufferUsages::COPY_DST);
+        encoder.copy_buffer_to_buffer(output, bytes.start as u64, &staging, 0, bytes.len() as u64);
+        self.queue.submit([encoder.finish()]);
+        self.traffic.update(|so_far| Traffic {
+            dispatches: so_far.dispatches + dispatches.len(),
+            read_backs: so_far.read_backs + 1,
+        });
+
+        let (sender, mapped) = futures_channel::oneshot::channel();
+        staging.map_async(wgpu::MapMode::Read, .., |result| _ = sender.send(result));
+        // A browser polls by itself, and cannot be made to wait.
+        #[cfg(not(target_arch = "wasm32"))]
+        self.device.poll(wgpu::PollType::wait_indefinitely()).map_err(failed)?;
+        let mapped = mapped.await;
+        self.failure.get().map_or(Ok(()), |failure| Err(failed(failure)))?;
+        mapped.map_err(failed)?.map_err(failed)?;
+        Ok(bytemuck::pod_collect_to_vec(&staging.get_mapped_range(..).map_err(failed)?))
+    }
+}
+
+impl fmt::Display for Gpu {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let name = if self.info.name.is_empty() { "WebGPU adapter" } else { &self.info.name };
+        write!(f, "{name}{}", if self.is_software() { " (software, not a GPU)" } else { "" })
+    }
+}
+
+fn failed(error: impl ToString) -> GpuError {
+    GpuError::Failed(error.to_string())
+}

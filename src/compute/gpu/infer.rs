@@ -1,0 +1,99 @@
+//! Batch inference with infer.wgsl.
+
+use super::{Dispatch, Gpu, GpuError, WORKGROUP};
+use crate::{
+    field::Fp,
+    model::{Filter, Hash, Model, Pool},
+};
+
+/// The most filter evaluations and input bytes in one submission.
+const SUBMISSION_SIZE: usize = 1 << 23;
+const MAX_WORKGROUPS: usize = 65535;
+
+/// A model whose tables are on a GPU.
+pub struct GpuModel {
+    gpu: Gpu,
+    model: Model,
+    kernel: wgpu::ComputePipeline,
+    wires: wgpu::Buffer,
+    votes: wgpu::Buffer,
+}
+
+impl GpuModel {
+    /// Compiles a kernel for the model's shape and uploads its tables.
+    pub fn new(gpu: Gpu, model: &Model) -> Result<Self, GpuError> {
+        let wires =
+            model.parts().wires.iter().map(|wire| wire.index | u32::from(wire.threshold) << 16);
+        Ok(Self {
+            kernel: gpu.kernel::<Fp>(&constants(model), include_str!("infer.wgsl")),
+            wires: gpu.upload(&wires.collect::<Vec<_>>())?,
+            votes: gpu.upload(&model.parts().votes)?,
+            model: model.clone(),
+            gpu,
+        })
+    }
+
+    /// The device.
+    pub fn gpu(&self) -> &Gpu {
+        &self.gpu
+    }
+
+    /// The same as [`Model::scores`].
+    pub async fn scores(&self, inputs: &[u8]) -> Result<Vec<u32>, GpuError> {
+        let Self { gpu, model, .. } = self;
+        model.count_inputs(inputs).map_err(|error| GpuError::Input(error.to_string()))?;
+        let input_bytes = model.input().bytes();
+        let batch = (SUBMISSION_SIZE / model.filters().max(input_bytes)).min(MAX_WORKGROUPS);
+
+        let mut all = Vec::new();
+        for inputs in inputs.chunks(batch * input_bytes) {
+            let samples = inputs.len() / input_bytes;
+            let bytes = samples * model.classes() * size_of::<u32>();
+            let (inputs, scores) = (gpu.upload(inputs)?, gpu.buffer(bytes)?);
+            let dispatch = Dispatch {
+                buffers: vec![&inputs, &self.wires, &self.votes, &scores],
+                workgroups: [model.filters().div_ceil(WORKGROUP), samples],
+            };
+            all.extend(gpu.run::<u32>(&self.kernel, &[dispatch], &scores, 0..bytes).await?);
+        }
+        Ok(all)
+    }
+}
+
+fn constants(model: &Model) -> String {
+    let (parts, [width, _, channels]) = (model.parts(), model.input().dimensions());
+    let (hash, hashes) = match parts.filter {
+        Filter::Ram => (None, 1),
+        Filter::Bloom(bloom) => (Some(bloom.hash), bloom.hashes),
+    };
+    let (modulus, exponent) = match hash {
+        Some(Hash::MishMash { modulus }) => (modulus, 3),
+        Some(Hash::Inverse { modulus }) => (modulus, modulus - 2),
+        Some(Hash::FieldInverse) | None => (0, 1),
+    };
+    let length = |number: u64| (u64::BITS - number.leading_zeros()) as usize;
+    let sizes = [
+        ("WIDTH", width),
+        ("CHANNELS", channels),
+        ("INPUT_BYTES", model.input().bytes()),
+        ("POOL_SIDE", parts.pooling.side),
+        ("FAN_IN", parts.fan_in),
+        ("FILTERS", model.filters()),
+        ("CLASSES", model.classes()),
+        ("HASHES", hashes),
+        ("ENTRY_BITS", model.entries().ilog2() as usize),
+        ("MODULUS_BITS", length(modulus)),
+        ("EXPONENT_BITS", length(exponent)),
+    ];
+    let switches = [
+        ("POOL_MIN", parts.pooling.pool == Pool::Min),
+        ("POOL_MAX", parts.pooling.pool == Pool::Max),
+        ("IN_FIELD", hash == Some(Hash::FieldInverse)),
+    ];
+    let wide = [("MODULUS", modulus), ("EXPONENT", exponent)].map(|(name, number)| {
+        format!("const {name} = U64({}u, {}u);\n", number as u32, number >> 32)
+    });
+    let sizes = sizes.map(|(name, size)| format!("const {name} = {size}u;\n"));
+    let switches = switches.map(|(name, on)| format!("const {name} = {on};\n"));
+    [sizes.concat(), switches.concat(), wide.concat()].concat()
+}

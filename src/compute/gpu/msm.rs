@@ -1,0 +1,100 @@
+//! Carries out MSM plans with msm.wgsl. The table stays on the device.
+
+use super::{Dispatch, Gpu, GpuError, WORKGROUP, failed};
+use crate::{
+    compute::{
+        cpu_msm::Table,
+        msm::{self, Groups, Msm, Plan, Windows},
+    },
+    field::Words,
+};
+use ff::{Field, FromUniformBytes};
+use group::Group;
+use pasta_curves::{Eq, Fq, arithmetic::CurveExt};
+
+/// Points that one thread adds. More means fewer passes, but longer ones.
+const FAN_IN: usize = 8;
+/// The most table entries in one submission, which keeps it short of a mobile GPU's watchdog.
+const SUBMISSION_ENTRIES: usize = 1 << 20;
+
+/// An element of msm.wgsl's `sums`: X, Y and Z, each below 2²⁵⁶.
+type Projective = [[u8; 32]; 3];
+
+pub(crate) struct GpuTable {
+    gpu: Gpu,
+    kernel: wgpu::ComputePipeline,
+    windows: Windows,
+    entries: wgpu::Buffer,
+}
+
+impl GpuTable {
+    pub(crate) fn new(gpu: Gpu, table: &dyn Table) -> Result<Self, GpuError> {
+        let (windows, entries) = table.export();
+        let kernel = gpu.kernel::<Fq>("", include_str!("msm.wgsl"));
+        Ok(Self { entries: gpu.upload(&entries)?, gpu, kernel, windows })
+    }
+
+    pub(crate) fn gpu(&self) -> &Gpu {
+        &self.gpu
+    }
+
+    pub(crate) async fn multiply(&self, msms: &[Msm]) -> Result<Vec<Eq>, GpuError> {
+        let most_terms = SUBMISSION_ENTRIES / self.windows.count;
+        let parts = msms.iter().enumerate();
+        let parts = parts
+            .flat_map(|(owner, msm)| msm.0.chunks(most_terms).map(move |terms| (owner, terms)));
+        let mut parts = parts.peekable();
+
+        let mut answers = vec![Eq::identity(); msms.len()];
+        while parts.peek().is_some() {
+            let mut terms = 0;
+            let mut fits = |(_, part): &(usize, &[_])| {
+                terms += part.len();
+                terms <= most_terms
+            };
+            let (owners, batch): (Vec<_>, Vec<_>) =
+                std::iter::from_fn(|| parts.next_if(&mut fits)).unzip();
+            for (owner, answer) in owners.into_iter().zip(self.submit(&batch).await?) {
+                answers[owner] += answer;
+            }
+        }
+        Ok(answers)
+    }
+
+    async fn submit(&self, msms: &[&[(u32, Words)]]) -> Result<Vec<Eq>, GpuError> {
+        let mut plan = Plan::<FAN_IN>::new(self.windows, msms);
+        // A last pass copies the answers' places next to each other, to be read in one go.
+        let (first_place, mut places) = (plan.sums(), Groups::default());
+        plan.places.iter().flatten().for_each(|&place| places.push(place));
+        plan.passes.push(places);
+
+        let sums = self.gpu.buffer(plan.sums() * size_of::<Projective>())?;
+        let (mut works, mut first_sum) = (Vec::new(), 0);
+        for Groups { sources, ends } in &plan.passes {
+            let work = [&[first_sum, ends.len() as u32, 0], ends.as_slice(), sources].concat();
+            works.push((self.gpu.upload(&work)?, ends.len().div_ceil(WORKGROUP)));
+            first_sum += ends.len() as u32;
+        }
+        let dispatches = works.iter().map(|(work, workgroups)| Dispatch {
+            buffers: vec![&self.entries, &sums, work],
+            workgroups: [*workgroups, 1],
+        });
+        let bytes = first_place * size_of::<Projective>()..plan.sums() * size_of::<Projective>();
+        let places =
+            self.gpu.run(&self.kernel, &dispatches.collect::<Vec<_>>(), &sums, bytes).await?;
+
+        let places: Option<Vec<_>> = places.into_iter().map(point).collect();
+        let places =
+            places.ok_or_else(|| failed("it computed a point that is not on the curve"))?;
+        Ok(places
+            .chunks(self.windows.bits)
+            .map(|places| msm::combine(places.iter().copied()))
+            .collect())
+    }
+}
+
+fn point(coordinates: Projective) -> Option<Eq> {
+    let [x, y, z] = coordinates.map(|low| Fq::from_uniform_bytes(&bytemuck::cast([low, [0; 32]])));
+    // No point has Y = 0, but memory that a lost device never wrote does.
+    Eq::new_jacobian(x * z, y * z.square(), z).into_option().filter(|_| y != Fq::ZERO)
+}

@@ -1,0 +1,189 @@
+//! Multi-scalar multiplication over fixed bases, as a plan of point additions.
+//!
+//! A table holds 2^(c·w)·B for every base B and window w. A scalar's signed c-bit digits then
+//! sort table entries into buckets, and the answer is Σ digit · bucket, with no doubling but the
+//! last c. The plan depends on the scalars alone, so the CPU and the GPU carry out the same one.
+//!
+//! Every addition joins two disjoint sets of table entries. Its points can be equal or opposite
+//! only through a known relation between the bases, and halo2's security is that nobody has one.
+
+use crate::field::{Words, bits};
+use group::Group;
+use pasta_curves::Eq;
+
+/// Σ scalar · base, where no base appears twice.
+#[derive(Clone, Default)]
+pub(crate) struct Msm(pub(crate) Vec<(u32, Words)>);
+
+impl Msm {
+    /// Adds terms on consecutive bases.
+    pub(crate) fn add(&mut self, first_base: usize, scalars: &[Words]) {
+        let terms = (first_base as u32..).zip(scalars.iter().copied());
+        self.0.extend(terms.filter(|(_, scalar)| *scalar != [0; 4]));
+    }
+}
+
+/// The shape of a table: entry `base * windows + w` is 2^(`bits` · w) times that base.
+#[derive(Clone, Copy)]
+pub(crate) struct Windows {
+    pub(crate) bits: usize,
+    pub(crate) count: usize,
+    pub(crate) bases: usize,
+}
+
+impl Windows {
+    /// For sums over about half of `bases` at a time.
+    pub(crate) fn for_bases(bases: usize) -> Self {
+        let bits = (bases.ilog2() as usize).clamp(8, 16);
+        // A scalar is barely above 2²⁵⁴, so 255 bits leave room for the last digit's carry.
+        Self { bits, count: 255usize.div_ceil(bits), bases }
+    }
+
+    pub(crate) fn entries(self) -> usize {
+        self.bases * self.count
+    }
+}
+
+/// A point in a plan: a table entry, or past those, a sum made earlier. The top bit negates it.
+pub(crate) type Source = u32;
+pub(crate) const NEGATED: Source = 1 << 31;
+
+/// Lists of points to add up, end to end.
+#[derive(Default)]
+pub(crate) struct Groups {
+    pub(crate) sources: Vec<Source>,
+    pub(crate) ends: Vec<u32>,
+}
+
+impl Groups {
+    pub(crate) fn push(&mut self, group: impl IntoIterator<Item = Source>) {
+        self.sources.extend(group);
+        self.ends.push(self.sources.len() as u32);
+    }
+
+    fn iter(&self) -> impl Iterator<Item = &[Source]> {
+        let starts = [0].iter().chain(&self.ends);
+        starts.zip(&self.ends).map(|(&start, &end)| &self.sources[start as usize..end as usize])
+    }
+}
+
+/// Additions of up to `FAN_IN` points each.
+pub(crate) struct Plan<const FAN_IN: usize> {
+    /// The sums of a pass use only earlier passes. Sums are numbered on from the table's entries.
+    pub(crate) passes: Vec<Groups>,
+    /// For each MSM, the points that its answer holds once, twice, four times, and so on.
+    pub(crate) places: Vec<Vec<Option<Source>>>,
+    next: Source,
+}
+
+impl<const FAN_IN: usize> Plan<FAN_IN> {
+    pub(crate) fn new(windows: Windows, msms: &[&[(u32, Words)]]) -> Self {
+        let mut plan =
+            Self { passes: Vec::new(), places: Vec::new(), next: windows.entries() as u32 };
+        let buckets = plan.add_up(buckets(windows, msms));
+
+        // With digit = side·row + column, summing rows and columns leaves two short weighted sums.
+        let (low_bits, high_bits) = (windows.bits / 2, windows.bits - windows.bits / 2);
+        let (side, rows) = (1 << low_bits, (1 << (high_bits - 1)) + 1);
+        let mut lines = Groups::default();
+        for by_digit in buckets.chunks(bucket_count(windows)) {
+            lines.push([]);
+            (1..side)
+                .for_each(|at| lines.push(by_digit[at..].iter().step_by(side).flatten().copied()));
+            lines.push([]);
+            by_digit.chunks(side).skip(1).for_each(|row| lines.push(row.iter().flatten().copied()));
+        }
+        let lines = plan.add_up(lines);
+
+        let mut places = Groups::default();
+        for lines in lines.chunks(side + rows) {
+            for (by_weight, bits) in [(&lines[..side], low_bits), (&lines[side..], high_bits)] {
+                for bit in 0..bits {
+                    let weighted = by_weight.iter().enumerate();
+                    places.push(
+                        weighted.filter_map(|(at, line)| line.filter(|_| at >> bit & 1 == 1)),
+                    );
+                }
+            }
+        }
+        plan.places = plan.add_up(places).chunks(windows.bits).map(<[_]>::to_vec).collect();
+        plan
+    }
+
+    /// How many sums all passes make.
+    pub(crate) fn sums(&self) -> usize {
+        self.passes.iter().map(|pass| pass.ends.len()).sum()
+    }
+
+    /// Adds the passes that leave one point of each group, or none of an empty one.
+    fn add_up(&mut self, mut groups: Groups) -> Vec<Option<Source>> {
+        loop {
+            let mut pass = Groups::default();
+            pass.sources.reserve(groups.sources.len());
+            pass.ends.reserve(groups.sources.len() / 2);
+            // What is left of a group is shorter than it, so it is written over it.
+            let (mut read, mut write) = (0, 0);
+            for end in &mut groups.ends {
+                while read < *end as usize {
+                    let left = &groups.sources[read..*end as usize];
+                    let taken = left.len().min(FAN_IN);
+                    groups.sources[write] = if let [single] = left {
+                        *single
+                    } else {
+                        pass.push(left[..taken].iter().copied());
+                        self.next += 1;
+                        self.next - 1
+                    };
+                    (read, write) = (read + taken, write + 1);
+                }
+                *end = write as u32;
+            }
+            groups.sources.truncate(write);
+            if pass.ends.is_empty() {
+                return groups.iter().map(|group| group.first().copied()).collect();
+            }
+            self.passes.push(pass);
+        }
+    }
+}
+
+/// Σ 2^i · `places[i]`.
+pub(crate) fn combine(places: impl DoubleEndedIterator<Item = Eq>) -> Eq {
+    places.rfold(Eq::identity(), |sum, place| sum.double() + place)
+}
+
+/// One for each size of digit, from 0 to half the window's range.
+fn bucket_count(windows: Windows) -> usize {
+    (1 << (windows.bits - 1)) + 1
+}
+
+fn buckets(windows: Windows, msms: &[&[(u32, Words)]]) -> Groups {
+    let half = 1 << (windows.bits - 1);
+    let mut counts = vec![0u32; msms.len() * bucket_count(windows)];
+    let mut digits = Vec::with_capacity(msms.iter().map(|terms| terms.len() * windows.count).sum());
+    for (terms, first_bucket) in msms.iter().zip((0..).step_by(bucket_count(windows))) {
+        for (base, scalar) in *terms {
+            let is_small = scalar[1..] == [0; 3] && scalar[0] <= half;
+            let mut carry = 0;
+            for window in 0..if is_small { 1 } else { windows.count } {
+                let digit = bits(scalar, window * windows.bits, windows.bits) + carry;
+                carry = u64::from(digit > half);
+                let size = (if digit > half { 2 * half - digit } else { digit }) as u32;
+                if size != 0 {
+                    let entry = base * windows.count as u32 + window as u32;
+                    counts[(first_bucket + size) as usize] += 1;
+                    digits.push((first_bucket + size, entry | (carry as u32 * NEGATED)));
+                }
+            }
+            debug_assert_eq!(carry, 0);
+        }
+    }
+    // A counting sort: each count becomes its bucket's start, and then grows to its end.
+    counts.iter_mut().fold(0, |start, count| start + std::mem::replace(count, start));
+    let mut sources = vec![0; digits.len()];
+    for (bucket, source) in digits {
+        sources[counts[bucket as usize] as usize] = source;
+        counts[bucket as usize] += 1;
+    }
+    Groups { sources, ends: counts }
+}

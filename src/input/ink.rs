@@ -1,0 +1,158 @@
+//! Tells ink from paper in a picture of a drawing.
+
+use super::InputError;
+use image::{DynamicImage, GrayImage, Luma, imageops};
+
+/// Pictures whose lightest and darkest pixels are closer than this are blank.
+const MIN_CONTRAST: u8 = 24;
+/// The paper's brightness is estimated on a grid of this many cells a side.
+const GRID: u32 = 8;
+/// A blot is dirt when the largest one is this many times its area.
+const SPECK_RATIO: usize = 40;
+
+/// The picture in grey, with a paper colour behind whatever is transparent.
+pub(super) fn flatten(picture: &DynamicImage) -> GrayImage {
+    if !picture.color().has_alpha() {
+        return picture.to_luma8();
+    }
+    let layer = picture.to_luma_alpha8();
+    let peak_alpha = layer.pixels().map(|pixel| pixel[1]).max().unwrap_or(0);
+    let solid = || layer.enumerate_pixels().filter(|(.., pixel)| pixel[1] > peak_alpha / 2);
+    let shades = Histogram::of(solid().map(|(.., pixel)| pixel[0]));
+    let median = shades.quantile(0.5);
+
+    // A solid block with marks on it is itself the paper. Any other shape is the ink.
+    let marked = shades.quantile(1.0) - shades.quantile(0.0) >= MIN_CONTRAST;
+    let block = bounds(solid().map(|(x, y, _)| (x, y))).map_or(0, |[.., w, h]| w * h);
+    let is_paper = marked && shades.total() as f32 > 0.75 * block as f32;
+    let paper = match (is_paper, median < 128) {
+        (true, _) => u32::from(median),
+        (false, true) => 255,
+        (false, false) => 0,
+    };
+    GrayImage::from_fn(layer.width(), layer.height(), |x, y| {
+        let [shade, alpha] = layer.get_pixel(x, y).0.map(u32::from);
+        Luma([((shade * alpha + paper * (255 - alpha)) / 255) as u8])
+    })
+}
+
+/// Whether the ink is darker than the paper, which is what fills the border and most of the rest.
+pub(super) fn paper_is_light(grey: &GrayImage) -> Result<bool, InputError> {
+    let all = Histogram::of(grey.iter().copied());
+    let (darkest, lightest) = (all.quantile(0.0), all.quantile(1.0));
+    if lightest - darkest < MIN_CONTRAST {
+        return Err(InputError::Blank);
+    }
+    let (width, height) = grey.dimensions();
+    let sides = (0..height).flat_map(|y| [(0, y), (width - 1, y)]);
+    let ends = (0..width).flat_map(|x| [(x, 0), (x, height - 1)]);
+    let border = Histogram::of(sides.chain(ends).map(|(x, y)| grey.get_pixel(x, y)[0]));
+    let middle = darkest.midpoint(lightest);
+    Ok(all.share_above(middle) + border.share_above(middle) > 1.0)
+}
+
+/// The ink alone, as light on black, cropped to its bounds.
+pub(super) fn extract(mut grey: GrayImage) -> Result<GrayImage, InputError> {
+    if !paper_is_light(&grey)? {
+        imageops::invert(&mut grey);
+    }
+    let mut ink = paper_brightness(&grey);
+    for (paper, shade) in ink.iter_mut().zip(grey.iter()) {
+        *paper = paper.saturating_sub(*shade);
+    }
+    let peak = ink.iter().copied().max().unwrap_or(0);
+    if peak < MIN_CONTRAST {
+        return Err(InputError::Blank);
+    }
+
+    let blots = blots(&ink, peak / 3);
+    let largest = blots.iter().map(Vec::len).max().unwrap_or(0);
+    let kept = || blots.iter().filter(|blot| blot.len() * SPECK_RATIO >= largest).flatten();
+    let [left, top, width, height] = bounds(kept().copied()).ok_or(InputError::Blank)?;
+    let mut cropped = GrayImage::new(width, height);
+    for &(x, y) in kept() {
+        let strength = u32::from(ink.get_pixel(x, y)[0]) * 255 / u32::from(peak);
+        cropped.put_pixel(x - left, y - top, Luma([strength as u8]));
+    }
+    Ok(cropped)
+}
+
+/// Left, top, width and height of the smallest box around some pixels.
+pub(super) fn bounds(pixels: impl Iterator<Item = (u32, u32)>) -> Option<[u32; 4]> {
+    let [left, top, right, bottom] = pixels
+        .map(|(x, y)| [x, y, x, y])
+        .reduce(|a, b| [a[0].min(b[0]), a[1].min(b[1]), a[2].max(b[2]), a[3].max(b[3])])?;
+    Some([left, top, right - left + 1, bottom - top + 1])
+}
+
+/// How bright the paper is under each pixel of a dark-on-light picture, however it is lit.
+fn paper_brightness(grey: &GrayImage) -> GrayImage {
+    let (width, height) = grey.dimensions();
+    let span = |cell: u32, size: u32| cell * size / GRID..((cell + 1) * size).div_ceil(GRID);
+    let cells = GrayImage::from_fn(GRID, GRID, |column, row| {
+        let pixels = span(row, height).flat_map(|y| span(column, width).map(move |x| (x, y)));
+        Luma([Histogram::of(pixels.map(|(x, y)| grey.get_pixel(x, y)[0])).quantile(0.7)])
+    });
+    // A morphological closing: it fills cells that a thick stroke covers, and keeps gradients.
+    let spread = |cells: &GrayImage, pick: fn(u8, u8) -> u8| {
+        GrayImage::from_fn(GRID, GRID, |x, y| {
+            let around = neighbourhood(cells, x, y).map(|(x, y)| cells.get_pixel(x, y)[0]);
+            Luma([around.fold(cells.get_pixel(x, y)[0], pick)])
+        })
+    };
+    let closed = spread(&spread(&cells, u8::max), u8::min);
+    imageops::resize(&closed, width, height, imageops::FilterType::Triangle)
+}
+
+/// The connected regions of pixels above `floor`.
+fn blots(ink: &GrayImage, floor: u8) -> Vec<Vec<(u32, u32)>> {
+    let mut unvisited = ink.clone();
+    let mut claim = |x, y| std::mem::take(&mut unvisited.get_pixel_mut(x, y)[0]) > floor;
+    let mut blots = Vec::new();
+    for (x, y, _) in ink.enumerate_pixels() {
+        if claim(x, y) {
+            let mut blot = vec![(x, y)];
+            let mut visited = 0;
+            while let Some(&(x, y)) = blot.get(visited) {
+                blot.extend(neighbourhood(ink, x, y).filter(|&(x, y)| claim(x, y)));
+                visited += 1;
+            }
+            blots.push(blot);
+        }
+    }
+    blots
+}
+
+fn neighbourhood(image: &GrayImage, x: u32, y: u32) -> impl Iterator<Item = (u32, u32)> + use<> {
+    let near = |at: u32, size: u32| at.saturating_sub(1)..size.min(at + 2);
+    let columns = near(x, image.width());
+    near(y, image.height()).flat_map(move |y| columns.clone().map(move |x| (x, y)))
+}
+
+struct Histogram([usize; 256]);
+
+impl Histogram {
+    fn of(shades: impl Iterator<Item = u8>) -> Self {
+        let mut counts = [0; 256];
+        shades.for_each(|shade| counts[usize::from(shade)] += 1);
+        Self(counts)
+    }
+
+    fn total(&self) -> usize {
+        self.0.iter().sum()
+    }
+
+    fn quantile(&self, share: f64) -> u8 {
+        let rank = (share * self.total().saturating_sub(1) as f64) as usize;
+        let mut seen = 0;
+        let shade = self.0.iter().position(|count| {
+            seen += count;
+            seen > rank
+        });
+        shade.unwrap_or(0) as u8
+    }
+
+    fn share_above(&self, shade: u8) -> f32 {
+        self.0[usize::from(shade) + 1..].iter().sum::<usize>() as f32 / self.total() as f32
+    }
+}

@@ -1,0 +1,135 @@
+//! Redraws ink at one size with one pen, then scales and centres it as MNIST's digits were.
+
+use super::{DRAWING_SIDE, InputError, Stroke, ink::bounds};
+use image::{GrayImage, Luma, imageops};
+
+/// The longer side of the ink in a sketch.
+const SIZE: f32 = 100.0;
+/// Room around the ink for the pen.
+const MARGIN: u32 = 10;
+/// The pen that draws strokes, as a share of the drawing's size.
+const PEN: f32 = 0.14;
+/// A picture's lines are thickened or thinned into this range, as a share of its size.
+const LINE_WIDTHS: (f32, f32) = (0.11, 0.19);
+/// The longer side of the ink in the model's input.
+const INK_SIDE: f32 = 20.0;
+const INK: Luma<u8> = Luma([255]);
+const PAPER: Luma<u8> = Luma([0]);
+
+/// A black-and-white drawing, [`SIZE`] pixels on its longer side.
+pub(super) struct Sketch(GrayImage);
+
+impl Sketch {
+    fn blank() -> Self {
+        let side = SIZE as u32 + 2 * MARGIN;
+        Self(GrayImage::new(side, side))
+    }
+
+    pub(super) fn from_strokes(strokes: &[Stroke]) -> Result<Self, InputError> {
+        let points = || strokes.iter().flatten();
+        let extreme = |pick: fn(f32, f32) -> f32| {
+            let corner = points().copied().reduce(|a, b| [pick(a[0], b[0]), pick(a[1], b[1])]);
+            corner.ok_or(InputError::Blank)
+        };
+        let (low, high) = (extreme(f32::min)?, extreme(f32::max)?);
+        let size = (high[0] - low[0]).max(high[1] - low[1]).max(f32::MIN_POSITIVE);
+        if !size.is_finite() || points().flatten().any(|coordinate| !coordinate.is_finite()) {
+            return Err(InputError::BadCoordinate);
+        }
+        let place = |p: &[f32; 2]| [0, 1].map(|i| (p[i] - low[i]) / size * SIZE + MARGIN as f32);
+
+        let mut sketch = Self::blank();
+        for stroke in strokes {
+            let previous = stroke.first().into_iter().chain(stroke);
+            for (from, to) in previous.zip(stroke) {
+                sketch.line(place(from), place(to), PEN * SIZE / 2.0, INK);
+            }
+        }
+        Ok(sketch)
+    }
+
+    /// `ink` is light on black and cropped.
+    pub(super) fn from_ink(ink: &GrayImage) -> Self {
+        let (width, height) = scaled_to(ink.width(), ink.height(), SIZE);
+        let scaled = imageops::resize(ink, width, height, imageops::FilterType::Triangle);
+        // Shrinking makes a hairline faint, so the cut is relative to the strongest ink.
+        let floor = scaled.iter().max().map_or(0, |peak| peak / 3);
+        let mut sketch = Self::blank();
+        for (x, y, _) in scaled.enumerate_pixels().filter(|(.., pixel)| pixel[0] > floor) {
+            sketch.0.put_pixel(x + MARGIN, y + MARGIN, INK);
+        }
+        sketch.with_usual_line_width()
+    }
+
+    fn with_usual_line_width(self) -> Self {
+        let is_edge = |&(x, y): &(u32, u32)| {
+            let beside = [(x - 1, y), (x + 1, y), (x, y - 1), (x, y + 1)];
+            beside.iter().any(|&(x, y)| *self.0.get_pixel(x, y) == PAPER)
+        };
+        let outline: Vec<_> = self.inked().filter(is_edge).collect();
+        // A long line's area is its width times half its outline.
+        let width = 2.0 * self.inked().count() as f32 / outline.len().max(1) as f32;
+        let share = (width / SIZE).clamp(LINE_WIDTHS.0, LINE_WIDTHS.1);
+        // Solves (width + 2 growth) / (SIZE + 2 growth) = share.
+        let growth = (share * SIZE - width) / (2.0 * (1.0 - share));
+        if growth.abs() < 0.5 {
+            return self;
+        }
+        let mut redrawn = Self(self.0.clone());
+        for (x, y) in outline {
+            let point = [x as f32, y as f32];
+            redrawn.line(point, point, growth.abs(), if growth > 0.0 { INK } else { PAPER });
+        }
+        if redrawn.inked().next().is_some() { redrawn } else { self }
+    }
+
+    /// The model's input: the ink scaled into 20 × 20, with its centre of mass in the middle.
+    pub(super) fn centred(&self) -> Result<Vec<u8>, InputError> {
+        let [left, top, width, height] = bounds(self.inked()).ok_or(InputError::Blank)?;
+        let cropped = imageops::crop_imm(&self.0, left, top, width, height).to_image();
+        let (width, height) = scaled_to(width, height, INK_SIDE);
+        let ink = imageops::thumbnail(&cropped, width, height);
+
+        let side = DRAWING_SIDE as u32;
+        let moment = |arm: fn(u32, u32) -> u32| {
+            ink.enumerate_pixels().map(|(x, y, ink)| arm(x, y) * u32::from(ink[0])).sum::<u32>()
+        };
+        let offset = |arm: fn(u32, u32) -> u32, extent: u32| {
+            let centre = moment(arm) as f32 / moment(|_, _| 1) as f32;
+            ((side as f32 / 2.0 - centre).round() as i64).clamp(0, (side - extent).into())
+        };
+        let mut input = GrayImage::new(side, side);
+        imageops::replace(&mut input, &ink, offset(|x, _| x, width), offset(|_, y| y, height));
+        Ok(input.into_raw())
+    }
+
+    fn inked(&self) -> impl Iterator<Item = (u32, u32)> {
+        self.0.enumerate_pixels().filter(|(.., pixel)| **pixel == INK).map(|(x, y, _)| (x, y))
+    }
+
+    /// Paints every pixel within `radius` of a segment.
+    fn line(&mut self, from: [f32; 2], to: [f32; 2], radius: f32, paint: Luma<u8>) {
+        let last = self.0.width() - 1;
+        let reach = |i: usize| {
+            (from[i].min(to[i]) - radius) as u32..=last.min((from[i].max(to[i]) + radius) as u32)
+        };
+        let (dx, dy) = (to[0] - from[0], to[1] - from[1]);
+        let length_squared = (dx * dx + dy * dy).max(f32::MIN_POSITIVE);
+        for y in reach(1) {
+            for x in reach(0) {
+                let (px, py) = (x as f32 - from[0], y as f32 - from[1]);
+                let along = ((px * dx + py * dy) / length_squared).clamp(0.0, 1.0);
+                let (ex, ey) = (px - along * dx, py - along * dy);
+                if ex * ex + ey * ey <= radius * radius {
+                    self.0.put_pixel(x, y, paint);
+                }
+            }
+        }
+    }
+}
+
+fn scaled_to(width: u32, height: u32, longer_side: f32) -> (u32, u32) {
+    let scale = longer_side / width.max(height) as f32;
+    let scaled = |side: u32| ((side as f32 * scale).round() as u32).max(1);
+    (scaled(width), scaled(height))
+}

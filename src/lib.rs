@@ -1,0 +1,35 @@
+//! Zero-knowledge proofs of what a weightless neural network says about a private input.
+//!
+//! ```
+//! # #[cfg(feature = "prover")]
+//! # pollster::block_on(async {
+//! use zkwnn::{circuit::Variant, input, model::Model, prover::*, verifier::*};
+//!
+//! let model = Model::digits();
+//! let seven = input::normalise_strokes(&[vec![[0.0, 0.0], [60.0, 0.0], [20.0, 100.0]]])?;
+//!
+//! let prover = Prover::new(&model, Variant::default(), Backend::Cpu).await?;
+//! let proved = prover.prove(&seven, &Disclosure::default()).await?;
+//!
+//! let verified = Verifier::new(&model).verify(&proved.proof, &Requirements::default())?;
+//! assert_eq!(verified.claims()[0].label, "7");
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! # }).unwrap();
+//! ```
+//!
+//! The modules follow the data: [`input`], [`model`], [`circuit`], then a prover and
+//! [`verifier`], which share only [`proof`].
+
+pub mod circuit;
+#[cfg(feature = "prover")]
+pub mod compute;
+mod field;
+pub mod format;
+pub mod input;
+pub mod model;
+pub mod proof;
+#[cfg(feature = "prover")]
+pub mod prover;
+#[cfg(feature = "train")]
+pub mod train;
+pub mod verifier;

@@ -1,0 +1,96 @@
+//! Reads the HDF5 files of Zero Gravity's BTHOWeN models.
+
+use super::{
+    Bloom, Filter, Hash, MAX_CLASSES, MAX_VOTE_BITS, Model, ModelError, Parts, Pooling, Wire,
+    pack_votes, require, within,
+};
+use crate::input::{DRAWING_SIDE, InputKind};
+use hdf5_pure::{Dataset, File};
+
+pub(super) const SIGNATURE: &[u8] = b"\x89HDF\r\n\x1a\n";
+/// The most thresholds, and so the most wires, that a file may declare.
+const MAX_BITS: usize = 1 << 22;
+
+impl From<hdf5_pure::Error> for ModelError {
+    fn from(error: hdf5_pure::Error) -> Self {
+        Self::Invalid(format!("the HDF5 file is damaged, or is not Zero Gravity's: {error}"))
+    }
+}
+
+pub(super) fn read(bytes: &[u8]) -> Result<Model, ModelError> {
+    let file = File::from_bytes(bytes.to_vec())?;
+    let attributes = file.root().attrs()?;
+    let attribute = |name: &str| {
+        let value = attributes.get(name).and_then(|value| value.as_u64());
+        value.ok_or_else(|| {
+            ModelError::Invalid(format!("`{name}` is missing or not a whole number"))
+        })
+    };
+    let size = |name| attribute(name).map(|value| usize::try_from(value).unwrap_or(usize::MAX));
+    let (classes, pixels, levels) =
+        (size("num_classes")?, size("num_inputs")?, size("bits_per_input")?);
+    let (fan_in, entries) = (size("num_filter_inputs")?, size("num_filter_entries")?);
+    let bits = pixels.saturating_mul(levels);
+    within("classes", classes, 1..=MAX_CLASSES)?;
+    within("input bits", bits, 1..=MAX_BITS)?;
+    within("inputs to a filter", fan_in, 1..=MAX_BITS)?;
+    require(entries.is_power_of_two(), "`num_filter_entries` is not a power of two")?;
+    let filters = bits.div_ceil(fan_in);
+    within("vote bits", (classes * filters).saturating_mul(entries), 1..=MAX_VOTE_BITS)?;
+
+    let shape = file.dataset("binarization_thresholds")?.shape()?;
+    let height = shape.first().map_or(1, |&rows| rows.clamp(1, pixels as u64) as usize);
+    let width = pixels / height;
+    require(width * height == pixels, "`binarization_thresholds` does not match `num_inputs`")?;
+    let thresholds =
+        shaped(&file, "binarization_thresholds", &[height, width, levels])?.read_f32()?;
+    require(
+        thresholds.len() == bits && !thresholds.iter().any(|t| t.is_nan()),
+        "a threshold is not a number",
+    )?;
+
+    let order = shaped(&file, "input_order", &[bits])?.read_u64()?;
+    let mut sorted = order.clone();
+    sorted.sort_unstable();
+    require(sorted.into_iter().eq(0..bits as u64), "`input_order` is not a permutation")?;
+    let wire = |&bit: &u64| {
+        let (level, pixel) = (bit as usize / pixels, bit as usize % pixels);
+        let threshold = (thresholds[pixel * levels + level] * 255.0).ceil().clamp(0.0, 256.0);
+        Wire { index: pixel as u32, threshold: threshold as u16 }
+    };
+    let wires = order.iter().map(wire).chain(std::iter::repeat(Wire::NEVER));
+
+    let tables = shaped(&file, "bloom_filters", &[classes, filters, entries])?.read_raw()?;
+    require(tables.len() == classes * filters * entries, "`bloom_filters` does not hold booleans")?;
+    let by_class = |entry| tables[entry..].iter().step_by(filters * entries).map(|&vote| vote != 0);
+
+    let side = |side: usize| u16::try_from(side).unwrap_or(0);
+    Model::new(Parts {
+        input: match (width, height) {
+            (DRAWING_SIDE, DRAWING_SIDE) => InputKind::Drawing,
+            _ => InputKind::Picture { width: side(width), height: side(height), colour: false },
+        },
+        pooling: Pooling::NONE,
+        labels: (0..classes).map(|class| class.to_string()).collect(),
+        filter: Filter::Bloom(Bloom {
+            hash: Hash::MishMash { modulus: attribute("p")? },
+            hashes: size("num_filter_hashes")?,
+            entry_bits: entries.ilog2() as usize,
+        }),
+        fan_in,
+        wires: wires.take(filters * fan_in).collect(),
+        votes: pack_votes((0..filters * entries).flat_map(by_class)),
+    })
+}
+
+/// A data set, once its shape is known to be the one that the attributes imply.
+fn shaped(file: &File, name: &str, expected: &[usize]) -> Result<Dataset, ModelError> {
+    let dataset = file.dataset(name)?;
+    let shape = dataset.shape()?;
+    let matches = shape.iter().copied().eq(expected.iter().map(|&size| size as u64));
+    require(
+        matches,
+        &format!("`{name}` has shape {shape:?}, but the attributes imply {expected:?}"),
+    )?;
+    Ok(dataset)
+}

@@ -1,0 +1,102 @@
+//! Links. A proof travels in the fragment, which browsers send to no server.
+
+use super::{Opening, Proof};
+use crate::format::{FileKind, FormatError};
+use base64::{Engine, engine::general_purpose::URL_SAFE_NO_PAD};
+
+/// What a link carries.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Link {
+    /// The proof.
+    pub proof: Proof,
+    /// Present in a link that gives the input away.
+    pub opening: Option<Opening>,
+}
+
+/// A link to `site` that carries a proof.
+pub fn to_proof(site: &str, proof: &Proof) -> String {
+    let page = site.split('#').next().unwrap_or_default();
+    format!("{page}#proof={}", URL_SAFE_NO_PAD.encode(proof.to_bytes()))
+}
+
+/// A link that also carries the opening, and so shows everyone the input.
+pub fn to_reveal(site: &str, proof: &Proof, opening: &Opening) -> String {
+    format!("{}&opening={}", to_proof(site, proof), URL_SAFE_NO_PAD.encode(opening.to_bytes()))
+}
+
+/// Whether some text holds a proof link, readable or not.
+pub fn is_link(text: &str) -> bool {
+    unwrap_lines(text).contains("#proof=")
+}
+
+impl Link {
+    /// Reads the first proof link in some text, which a mail or chat program may have wrapped,
+    /// quoted, escaped or surrounded with other words.
+    pub fn parse(text: &str) -> Result<Self, FormatError> {
+        let text = unwrap_lines(text);
+        let (_, rest) = text.split_once("#proof=").ok_or(FormatError::Foreign(FileKind::Proof))?;
+        let (proof, rest) = read(rest, FileKind::Proof, Proof::length_at_start, Proof::from_bytes)?;
+        let opening = rest.trim_start_matches('=').strip_prefix("&opening=").map(|rest| {
+            let length = |bytes: &[u8]| {
+                Ok(bytes.len() - FileKind::Opening.decode_first::<Opening>(bytes)?.1.len())
+            };
+            read(rest, FileKind::Opening, length, Opening::from_bytes).map(|(opening, _)| opening)
+        });
+        Ok(Self { proof, opening: opening.transpose()? })
+    }
+
+    /// Reads a proof file, or a text file that holds a link.
+    pub fn from_file(bytes: &[u8]) -> Result<Self, FormatError> {
+        let text = String::from_utf8_lossy(bytes);
+        if FileKind::of(bytes).is_none() && is_link(&text) {
+            return Self::parse(&text);
+        }
+        Ok(Self { proof: Proof::from_bytes(bytes)?, opening: None })
+    }
+}
+
+impl Proof {
+    /// The length of the proof that `bytes` start with. A chunk says how many follow it.
+    fn length_at_start(bytes: &[u8]) -> Result<usize, FormatError> {
+        let (first, mut rest) = FileKind::Proof.decode_first::<super::Chunk>(bytes)?;
+        for _ in 1..first.statement.place.map_or(1, |place| place.count) {
+            if rest.is_empty() {
+                return Err(FormatError::Truncated(FileKind::Proof));
+            }
+            rest = FileKind::Proof.decode_first::<super::Chunk>(rest)?.1;
+        }
+        Ok(bytes.len() - rest.len())
+    }
+}
+
+/// Decodes one file from the start of `text`. A file knows its own length, which is what tells it
+/// from words that follow the link.
+fn read<T>(
+    text: &str,
+    kind: FileKind,
+    length: impl Fn(&[u8]) -> Result<usize, FormatError>,
+    parse: impl Fn(&[u8]) -> Result<T, FormatError>,
+) -> Result<(T, &str), FormatError> {
+    let is_digit = |c: char| c.is_ascii_alphanumeric() || c == '-' || c == '_';
+    let digits = &text[..text.find(|c| !is_digit(c)).unwrap_or(text.len())];
+    let damaged = |_| FormatError::Damaged(kind);
+    // Zeros complete the last group; a file that needs them is cut short.
+    let padded = format!("{digits}{}", &"AAA"[..digits.len().wrapping_neg() % 4]);
+    let mut bytes = URL_SAFE_NO_PAD.decode(padded).map_err(damaged)?;
+    bytes.truncate(digits.len() * 3 / 4);
+    let used = match length(&bytes) {
+        Ok(length) => (4 * length).div_ceil(3),
+        Err(FormatError::Empty(_)) => return Err(FormatError::Truncated(kind)),
+        Err(FormatError::Foreign(_)) => return Err(FormatError::Damaged(kind)),
+        Err(error) => return Err(error),
+    };
+    Ok((parse(&URL_SAFE_NO_PAD.decode(&digits[..used]).map_err(damaged)?)?, &text[used..]))
+}
+
+/// Undoes escaping, and drops line breaks with the quote marks and spaces around them.
+fn unwrap_lines(text: &str) -> String {
+    let text = percent_encoding::percent_decode_str(text).decode_utf8_lossy().replace("&amp;", "&");
+    let is_padding =
+        |c: char| c.is_whitespace() || matches!(c, '>' | '\u{ad}' | '\u{200b}'..='\u{200f}');
+    text.replace(is_padding, "")
+}

@@ -1,0 +1,116 @@
+//! The back ends, and what each sets up.
+
+use super::{
+    Backend, Job, ProveError, Stage, key::ProvingKey, lockstep, reference::Reference,
+    rounds::Rounds,
+};
+#[cfg(feature = "gpu")]
+use crate::compute::{Gpu, gpu::GpuTable};
+use crate::{
+    circuit::{Circuit, params},
+    compute::{
+        Vectors,
+        cpu_msm::{self, Table},
+        packed::with_packed,
+    },
+    field::Fp,
+};
+use std::{rc::Rc, sync::Arc};
+
+#[derive(Clone)]
+pub(super) enum Engine {
+    Ours {
+        key: Arc<dyn Rounds>,
+        table: Arc<dyn Table>,
+        #[cfg(feature = "gpu")]
+        gpu: Option<Rc<GpuTable>>,
+    },
+    Reference(Rc<Reference>),
+}
+
+impl Engine {
+    pub(super) fn cpu(circuit: &Circuit, vectors: Vectors) -> Self {
+        let points = params::points(circuit.layout().k);
+        let (table, structure) =
+            maybe_rayon::join(|| cpu_msm::table(vectors, &points), || circuit.structure());
+        Self::Ours {
+            key: with_packed!(vectors, P => Arc::new(ProvingKey::<P<Fp>>::new(circuit, structure, &*table))),
+            table,
+            #[cfg(feature = "gpu")]
+            gpu: None,
+        }
+    }
+
+    pub(super) fn reference(circuit: &Circuit) -> Self {
+        Self::Reference(Rc::new(Reference::new(circuit)))
+    }
+
+    pub(super) fn as_reference(&self, circuit: &Circuit) -> Self {
+        if matches!(self, Self::Reference(_)) { self.clone() } else { Self::reference(circuit) }
+    }
+
+    pub(super) fn on_cpu(&self, circuit: &Circuit) -> Self {
+        match self.clone() {
+            Self::Ours { key, table, .. } => Self::Ours {
+                key,
+                table,
+                #[cfg(feature = "gpu")]
+                gpu: None,
+            },
+            Self::Reference(_) => Self::cpu(circuit, Vectors::best()),
+        }
+    }
+
+    /// Moves the multi-scalar multiplications of a CPU engine to the GPU.
+    #[cfg(feature = "gpu")]
+    pub(super) async fn on_gpu(&self, allow_software: bool) -> Result<Self, ProveError> {
+        let mut engine = self.clone();
+        if let Self::Ours { table, gpu, .. } = &mut engine {
+            *gpu = Some(Rc::new(GpuTable::new(Gpu::request(allow_software).await?, &**table)?));
+        }
+        Ok(engine)
+    }
+
+    #[cfg(not(feature = "gpu"))]
+    pub(super) async fn on_gpu(&self, _allow_software: bool) -> Result<Self, ProveError> {
+        Err(ProveError::NoGpu)
+    }
+
+    pub(super) fn backend(&self) -> Backend {
+        match self {
+            #[cfg(feature = "gpu")]
+            Self::Ours { gpu: Some(_), .. } => Backend::Gpu,
+            Self::Ours { .. } => Backend::Cpu,
+            Self::Reference(_) => Backend::Reference,
+        }
+    }
+
+    pub(super) fn adapter(&self) -> Option<String> {
+        match self {
+            #[cfg(feature = "gpu")]
+            Self::Ours { gpu: Some(table), .. } => Some(table.gpu().to_string()),
+            _ => None,
+        }
+    }
+
+    /// Each job's transcript.
+    pub(super) async fn prove(
+        &self,
+        jobs: Vec<Job>,
+        report: impl Fn(Stage),
+    ) -> Result<Vec<Vec<u8>>, ProveError> {
+        match self {
+            #[cfg(feature = "gpu")]
+            Self::Ours { key, gpu: Some(gpu), .. } => {
+                lockstep::run(&**key, jobs, report, async |msms| Ok(gpu.multiply(msms).await?))
+                    .await
+            }
+            Self::Ours { key, table, .. } => {
+                lockstep::run(&**key, jobs, report, async |msms| Ok(table.multiply(msms))).await
+            }
+            Self::Reference(reference) => {
+                Ok(jobs.into_iter().map(|job| reference.prove(job)).collect())
+            }
+        }
+    }
+}

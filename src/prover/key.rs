@@ -1,0 +1,82 @@
+//! All that a proof needs and that no input changes.
+
+use super::{
+    quotient::Coset,
+    session::{Bases, Blinding, Column},
+};
+use crate::{
+    circuit::{Circuit, Columns, Layout, Structure, gates::Constants, params, transcript_hash},
+    compute::{
+        cpu_msm::Table,
+        ntt::{Coefficients, Domain, Scalars, Values},
+    },
+    field::{self, Fp},
+    proof::Key,
+};
+use ff::{Field, PrimeField};
+use maybe_rayon::prelude::*;
+use pasta_curves::{Eq, EqAffine, arithmetic::CurveExt};
+
+pub(super) struct ProvingKey<P> {
+    pub(super) layout: Layout,
+    pub(super) columns: Columns,
+    pub(super) constants: Constants<P>,
+    pub(super) bases: Bases,
+    pub(super) first_base: EqAffine,
+    pub(super) domain: Domain<P>,
+    /// The hash of the verifying key.
+    pub(super) hash: Fp,
+    pub(super) fixed: Vec<Column<P>>,
+    pub(super) permutation: Vec<Column<P>>,
+    /// ωⁱ on row i.
+    pub(super) points: Values<P>,
+    pub(super) cosets: Vec<Coset<P>>,
+}
+
+impl<P: Scalars> ProvingKey<P> {
+    pub(super) fn new(circuit: &Circuit, structure: Structure, table: &dyn Table) -> Self {
+        let layout = circuit.layout();
+        let (bases, domain) = (Bases { rows: layout.rows() }, Domain::<P>::new(layout.k));
+        let (permutation, fixed_count) = (structure.permutation(), structure.fixed.len());
+        let public = structure.fixed.into_par_iter().chain(permutation).map(|column| {
+            Column::new(
+                &domain,
+                bases,
+                column.into_iter().map(field::words).collect(),
+                &Blinding::NONE,
+            )
+        });
+        let (mut fixed, msms): (Vec<_>, Vec<_>) = public.unzip();
+        let permutation = fixed.split_off(fixed_count);
+
+        let hash = built_in_hash(circuit).unwrap_or_else(|| {
+            let mut commitments = vec![EqAffine::default(); msms.len()];
+            Eq::batch_normalize_vartime(&table.multiply(&msms), &mut commitments);
+            transcript_hash(&layout.key_with(&commitments))
+        });
+        drop(msms);
+
+        let rows = Coefficients::<P>::powers(Fp::ONE, domain.omega, bases.rows).to_words();
+        let mut key = Self {
+            layout,
+            columns: layout.columns(),
+            constants: Constants::new(P::splat),
+            bases,
+            first_base: params::point(layout.k, 0),
+            domain,
+            hash,
+            fixed,
+            permutation,
+            points: Values::from_words(&rows),
+            cosets: Vec::new(),
+        };
+        key.cosets = Coset::all(&key);
+        key
+    }
+}
+
+/// The built-in model's key is shipped, which saves committing to every column.
+fn built_in_hash(circuit: &Circuit) -> Option<Fp> {
+    let key = Some(Key::digits()).filter(|key| key.model() == circuit.model().digest())?;
+    Fp::from_repr(key.circuit(circuit.variant())?.hash).into()
+}

@@ -1,0 +1,76 @@
+//! Runs many proofs in step.
+//!
+//! A proof is a future that pauses whenever it needs commitments. Once all have paused, their
+//! requests go to the back end together, so a GPU sees one large dispatch for each round.
+
+use super::{Job, ProveError, Stage, rounds::Rounds};
+use crate::compute::msm::Msm;
+use maybe_rayon::prelude::*;
+use pasta_curves::{Eq, EqAffine, arithmetic::CurveExt};
+use std::{
+    future::poll_fn,
+    sync::{Mutex, MutexGuard},
+    task::{Context, Poll, Waker},
+};
+
+/// Where one proof leaves its request and finds the answer.
+#[derive(Default)]
+pub(super) struct Mailbox(Mutex<Letters>);
+
+#[derive(Default)]
+struct Letters {
+    request: Option<(Stage, Vec<Msm>)>,
+    answer: Option<Vec<EqAffine>>,
+}
+
+impl Mailbox {
+    pub(super) async fn ask(&self, stage: Stage, msms: Vec<Msm>) -> Vec<EqAffine> {
+        self.letters().request = Some((stage, msms));
+        poll_fn(|_| self.letters().answer.take().map_or(Poll::Pending, Poll::Ready)).await
+    }
+
+    fn letters(&self) -> MutexGuard<'_, Letters> {
+        self.0.lock().expect("no holder panics")
+    }
+}
+
+pub(super) async fn run(
+    key: &dyn Rounds,
+    jobs: Vec<Job>,
+    report: impl Fn(Stage),
+    multiply: impl AsyncFn(&[Msm]) -> Result<Vec<Eq>, ProveError>,
+) -> Result<Vec<Vec<u8>>, ProveError> {
+    let mailboxes: Vec<_> = jobs.iter().map(|_| Mailbox::default()).collect();
+    let mut proofs: Vec<_> =
+        jobs.into_iter().zip(&mailboxes).map(|(job, at)| key.prove(job, at)).collect();
+    let mut reported = Stage::Witness;
+    loop {
+        let polled = proofs.par_iter_mut().map(|proof| {
+            match proof.as_mut().poll(&mut Context::from_waker(Waker::noop())) {
+                Poll::Ready(transcript) => Some(transcript),
+                Poll::Pending => None,
+            }
+        });
+        // Proofs of one circuit take the same number of rounds, so they all finish together.
+        if let Some(transcripts) = polled.collect::<Vec<_>>().into_iter().collect() {
+            return Ok(transcripts);
+        }
+
+        let (mut msms, mut counts) = (Vec::new(), Vec::new());
+        for mailbox in &mailboxes {
+            let (stage, asked) =
+                mailbox.letters().request.take().expect("a proof pauses only to ask");
+            if std::mem::replace(&mut reported, stage) != stage {
+                report(stage);
+            }
+            counts.push(asked.len());
+            msms.extend(asked);
+        }
+        let mut points = vec![EqAffine::default(); msms.len()];
+        Eq::batch_normalize_vartime(&multiply(&msms).await?, &mut points);
+        let mut points = points.into_iter();
+        for (mailbox, count) in mailboxes.iter().zip(counts) {
+            mailbox.letters().answer = Some(points.by_ref().take(count).collect());
+        }
+    }
+}

@@ -1,0 +1,107 @@
+//! The columns that show that every row looked up is in the table.
+
+use super::{
+    key::ProvingKey,
+    permutation::running_product,
+    rounds::{Challenges, PlainRow},
+    session::{Blinding, Column},
+};
+use crate::{
+    circuit::{
+        Columns,
+        gates::{self, Row},
+    },
+    compute::{
+        msm::Msm,
+        ntt::{self, Scalars, Values},
+    },
+    field::{Fp, Words},
+};
+
+pub(super) struct Lookup<P> {
+    input: Values<P>,
+    table: Values<P>,
+    pub(super) sorted_input: Column<P>,
+    /// Equal to the sorted input wherever that takes a new value.
+    pub(super) sorted_table: Column<P>,
+}
+
+/// What a row looks up and what it offers, each folded into one value by powers of θ.
+#[inline(always)]
+pub(super) fn compress<P: Scalars>(columns: &Columns, row: &impl Row<P>, theta: P) -> (P, P) {
+    let lookup = columns.lookup.as_ref().expect("only a circuit with a lookup gets here");
+    let (enabled, parts) = gates::looked_up(columns, lookup, row);
+    let (mut input, mut table) = (P::zero(), P::zero());
+    for (part, column) in parts.zip(lookup.table.clone()) {
+        (input, table) = (input * theta + part, table * theta + row.fixed(column));
+    }
+    (enabled * input, table)
+}
+
+impl<P: Scalars> Lookup<P> {
+    pub(super) fn new(
+        key: &ProvingKey<P>,
+        advice: &[Column<P>],
+        theta: Fp,
+        blinding: &[Blinding],
+    ) -> (Self, [Msm; 2]) {
+        let (theta, mut table) = (P::splat(theta), Values(Vec::new()));
+        let input = Values(ntt::collect(
+            key.points.0.len(),
+            #[inline(always)]
+            |at| {
+                let (input, offered) = compress(&key.columns, &PlainRow { key, advice, at }, theta);
+                table.0.push(offered);
+                input
+            },
+        ));
+        let sorted = |values: &Values<P>| {
+            let mut rows = values.to_words();
+            rows.truncate(key.layout.usable_rows());
+            rows.sort_unstable_by_key(|&[a, b, c, d]| [d, c, b, a]);
+            rows
+        };
+        let (inputs, offered) = maybe_rayon::join(|| sorted(&input), || sorted(&table));
+        let offered = align(&inputs, offered);
+        let ((sorted_input, input_msm), (sorted_table, table_msm)) = maybe_rayon::join(
+            || key.column(inputs, &blinding[0]),
+            || key.column(offered, &blinding[1]),
+        );
+        (Self { input, table, sorted_input, sorted_table }, [input_msm, table_msm])
+    }
+
+    pub(super) fn product(
+        &self,
+        key: &ProvingKey<P>,
+        challenges: Challenges,
+        blinding: &Blinding,
+    ) -> (Column<P>, Msm) {
+        let (beta, gamma) = (P::splat(challenges.beta), P::splat(challenges.gamma));
+        let product = running_product(
+            self.input.0.len(),
+            #[inline(always)]
+            |at| {
+                let (input, table) =
+                    (self.sorted_input.values.0[at], self.sorted_table.values.0[at]);
+                (
+                    (self.input.0[at] + beta) * (self.table.0[at] + gamma),
+                    (input + beta) * (table + gamma),
+                )
+            },
+        );
+        key.column(product.to_words(), blinding)
+    }
+}
+
+/// Puts each value of the sorted table beside the first of its run in the sorted input. Those left
+/// over fill the other rows from the bottom up, as in halo2.
+fn align(inputs: &[Words], table: Vec<Words>) -> Vec<Words> {
+    let is_first = |row: &usize| *row == 0 || inputs[*row] != inputs[*row - 1];
+    let mut wanted = (0..inputs.len()).filter(is_first).map(|row| inputs[row]).peekable();
+    let left_over = table.into_iter().filter(|value| wanted.next_if_eq(value).is_none());
+    let mut aligned = inputs.to_vec();
+    for (row, value) in (0..inputs.len()).rev().filter(|row| !is_first(row)).zip(left_over) {
+        aligned[row] = value;
+    }
+    aligned
+}

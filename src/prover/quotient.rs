@@ -1,0 +1,240 @@
+//! The quotient h = (all constraints, folded by y) / (Xⁿ − 1), in pieces of n coefficients.
+//!
+//! For degree d there are d − 1 pieces. On a coset g·H, Xⁿ is the constant gⁿ, so h there is
+//! Σ gⁿⁱ·hᵢ: d − 1 cosets give as many equations, where halo2 rounds up to a power of two.
+
+use super::{
+    key::ProvingKey,
+    lookup,
+    permutation::Factors,
+    rounds::{Challenges, Witness},
+    session::Column,
+};
+use crate::{
+    circuit::gates::{self, Row, Sink},
+    compute::ntt::{self, Coefficients, Scalars, Values},
+    field::{self, Fp},
+};
+use ff::{Field, PrimeField};
+use maybe_rayon::prelude::*;
+use pasta_curves::arithmetic::VartimeField;
+
+/// Rows that one task evaluates.
+const TASK_ROWS: usize = 256;
+
+/// A key's polynomials on one coset.
+pub(super) struct Coset<P> {
+    shift: Fp,
+    /// The powers of the shift and of its inverse.
+    into: Coefficients<P>,
+    back: Coefficients<P>,
+    /// This coset's share of each piece.
+    shares: Vec<Fp>,
+    fixed: Vec<Values<P>>,
+    permutation: Vec<Values<P>>,
+    /// 1 on the first row, on the row after the usable ones, and on the usable ones.
+    first: Values<P>,
+    last: Values<P>,
+    usable: Values<P>,
+}
+
+impl<P: Scalars> Coset<P> {
+    pub(super) fn all(key: &ProvingKey<P>) -> Vec<Self> {
+        let (rows, usable) = (key.bases.rows, key.layout.usable_rows());
+        let indicators = [0..1, usable..usable + 1, 0..usable].map(|ones| {
+            let column: Vec<_> =
+                (0..rows).map(|row| [ones.contains(&row).into(), 0, 0, 0]).collect();
+            key.domain.interpolate(Values::from_words(&column))
+        });
+        let shifts =
+            field::powers(Fp::MULTIPLICATIVE_GENERATOR).skip(1).take(key.layout.degree() - 1);
+        let shifts: Vec<_> = shifts.collect();
+        let nodes: Vec<_> = shifts.iter().map(|shift| shift.pow_vartime([rows as u64])).collect();
+
+        let cosets = shifts.par_iter().zip(&nodes).map(|(&shift, &node)| {
+            let into = Coefficients::powers(Fp::ONE, shift, rows);
+            let [first, last, usable] =
+                indicators.each_ref().map(|ones| key.domain.evaluate(ones, &into));
+            Self {
+                shift,
+                back: Coefficients::powers(Fp::ONE, invert(shift), rows),
+                shares: shares(node, &nodes),
+                fixed: on_coset(key, &into, key.fixed.iter()),
+                permutation: on_coset(key, &into, key.permutation.iter()),
+                first,
+                last,
+                usable,
+                into,
+            }
+        });
+        cosets.collect()
+    }
+}
+
+/// The coefficients of the polynomial that is 1/(node − 1) at `node` and 0 at the other nodes.
+fn shares(node: Fp, nodes: &[Fp]) -> Vec<Fp> {
+    let (mut polynomial, mut divisor) = (vec![Fp::ONE], node - Fp::ONE);
+    for other in nodes.iter().filter(|&&other| other != node) {
+        polynomial.insert(0, Fp::ZERO);
+        for degree in 1..polynomial.len() {
+            polynomial[degree - 1] = polynomial[degree - 1] - polynomial[degree] * other;
+        }
+        divisor *= node - other;
+    }
+    let scale = invert(divisor);
+    polynomial.into_iter().map(|coefficient| coefficient * scale).collect()
+}
+
+fn invert(x: Fp) -> Fp {
+    x.invert_vartime().expect("the generator's small powers are distinct, and not roots of unity")
+}
+
+fn on_coset<'a, P: Scalars>(
+    key: &ProvingKey<P>,
+    shift: &Coefficients<P>,
+    columns: impl Iterator<Item = &'a Column<P>>,
+) -> Vec<Values<P>> {
+    let columns: Vec<_> = columns.collect();
+    columns
+        .par_iter()
+        .map(|column| key.domain.evaluate(&column.committed.polynomial, shift))
+        .collect()
+}
+
+pub(super) fn pieces<P: Scalars>(
+    key: &ProvingKey<P>,
+    witnesses: &[Witness<P>],
+    challenges: Challenges,
+    y: Fp,
+) -> Vec<Coefficients<P>> {
+    let on_cosets = key.cosets.par_iter().map(|coset| {
+        let factors = Factors::new(key, challenges, coset.shift);
+        let (theta, y) = (P::splat(challenges.theta), P::splat(y));
+        let mut folded = vec![P::zero(); key.points.0.len()];
+        for witness in witnesses {
+            let lookup = witness
+                .lookup
+                .iter()
+                .flat_map(|lookup| [&lookup.sorted_input, &lookup.sorted_table]);
+            let own = witness.advice.iter().chain([&witness.instance]).chain(&witness.products);
+            let own = on_coset(key, &coset.into, own.chain(&witness.lookup_product).chain(lookup));
+            let task = TASK_ROWS / P::WIDTH;
+            folded.par_chunks_mut(task).enumerate().for_each(|(index, folded)| {
+                P::run(
+                    #[inline(always)]
+                    || {
+                        for (total, at) in folded.iter_mut().zip(index * task..) {
+                            let row = CosetRow { key, coset, own: &own, at };
+                            let mut fold = Fold { total: *total, y };
+                            gates::constrain(&key.columns, &key.constants, &row, &mut fold);
+                            row.permutation(witness.products.len(), &factors, &mut fold);
+                            row.lookup(&factors, theta, &mut fold);
+                            *total = fold.total;
+                        }
+                    },
+                );
+            });
+        }
+        let mut polynomial = key.domain.interpolate(Values(folded));
+        P::run(
+            #[inline(always)]
+            || ntt::scale(&mut polynomial.0, &coset.back.0),
+        );
+        polynomial
+    });
+    let on_cosets: Vec<_> = on_cosets.collect();
+
+    let piece = |index: usize| {
+        let mut piece = Coefficients(vec![P::zero(); key.points.0.len()]);
+        for (coset, polynomial) in key.cosets.iter().zip(&on_cosets) {
+            piece.add_scaled(coset.shares[index], polynomial);
+        }
+        piece
+    };
+    (0..key.cosets.len()).into_par_iter().map(piece).collect()
+}
+
+/// Horner's rule over the constraints, in halo2's order.
+struct Fold<P> {
+    total: P,
+    y: P,
+}
+
+impl<P: Scalars> Sink<P> for Fold<P> {
+    #[inline(always)]
+    fn require(&mut self, _gate: &'static str, zero: P) {
+        self.total = self.total * self.y + zero;
+    }
+}
+
+struct CosetRow<'a, P> {
+    key: &'a ProvingKey<P>,
+    coset: &'a Coset<P>,
+    /// The advice, the instance, the permutation's products, and then the lookup's three columns.
+    own: &'a [Values<P>],
+    at: usize,
+}
+
+impl<P: Scalars> Row<P> for CosetRow<'_, P> {
+    #[inline(always)]
+    fn advice(&self, column: usize, rows_below: usize) -> P {
+        self.own[column].at(self.at, rows_below as isize)
+    }
+
+    #[inline(always)]
+    fn fixed(&self, column: usize) -> P {
+        self.coset.fixed[column].0[self.at]
+    }
+}
+
+impl<P: Scalars> CosetRow<'_, P> {
+    /// A running product starts at 1, and ends at 0 or 1.
+    #[inline(always)]
+    fn product_ends(&self, start: P, end: P, fold: &mut Fold<P>) {
+        fold.require("product", (self.key.constants.one - start) * self.coset.first.0[self.at]);
+        fold.require("product", (end.square() - end) * self.coset.last.0[self.at]);
+    }
+
+    #[inline(always)]
+    fn permutation(&self, products: usize, factors: &Factors<P>, fold: &mut Fold<P>) {
+        let Self { key, coset, own, at } = *self;
+        let instance = key.columns.reach.len();
+        let products = &own[instance + 1..][..products];
+        self.product_ends(products[0].0[at], products[products.len() - 1].0[at], fold);
+        for pair in products.windows(2) {
+            let handed_over = pair[0].at(at, -(key.layout.blinding_rows() as isize));
+            fold.require("permutation", (pair[1].0[at] - handed_over) * coset.first.0[at]);
+        }
+        for (index, product) in products.iter().enumerate() {
+            let (owns, nexts) = factors.at(
+                key.columns_of_product(index),
+                key.points.0[at],
+                #[inline(always)]
+                |column| {
+                    let value = key.columns.copied.get(column).map_or(instance, |&advice| advice);
+                    (own[value].0[at], coset.permutation[column].0[at])
+                },
+            );
+            let step = product.at(at, 1) * nexts - product.0[at] * owns;
+            fold.require("permutation", step * coset.usable.0[at]);
+        }
+    }
+
+    #[inline(always)]
+    fn lookup(&self, &Factors { beta, gamma, .. }: &Factors<P>, theta: P, fold: &mut Fold<P>) {
+        let Self { key, coset, own, at } = *self;
+        let (Some(_), [.., product, sorted_input, sorted_table]) = (&key.columns.lookup, own)
+        else {
+            return;
+        };
+        let (input, table) = lookup::compress(&key.columns, self, theta);
+        let (sorted, beside) = (sorted_input.0[at], sorted_table.0[at]);
+        let step = product.at(at, 1) * (sorted + beta) * (beside + gamma)
+            - product.0[at] * (input + beta) * (table + gamma);
+        self.product_ends(product.0[at], product.0[at], fold);
+        fold.require("lookup", step * coset.usable.0[at]);
+        fold.require("lookup", (sorted - beside) * coset.first.0[at]);
+        let repeats = sorted - sorted_input.at(at, -1);
+        fold.require("lookup", (sorted - beside) * repeats * coset.usable.0[at]);
+    }
+}

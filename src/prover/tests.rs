@@ -1,0 +1,145 @@
+//! Zero knowledge rests on these: with the same random numbers, our bytes are halo2's.
+
+use super::*;
+use crate::{
+    circuit::Lookup,
+    model::{
+        Filter,
+        tests::{Shape, blooms, inputs},
+    },
+    verifier::{Requirements, Verifier},
+};
+use pollster::block_on;
+
+type Output = Vec<(Chunk, Vec<Opening>)>;
+
+/// Two inputs, as two proofs in step or as one aggregate.
+fn seeded(prover: &Prover, seed: u64) -> Output {
+    let (model, variant) = (prover.circuit().model(), prover.circuit().variant());
+    let inputs = inputs(model, 2, seed);
+    let inputs: Vec<_> = inputs.chunks(model.input().bytes()).collect();
+    let place = variant.aggregate.then_some(Place { job: [7; 16], index: 0, count: 1 });
+    let chunks: Vec<_> = inputs.chunks(if variant.aggregate { 2 } else { 1 }).collect();
+    let disclosure = Disclosure { message: "seeded".into(), scores: seed.is_multiple_of(2) };
+    block_on(
+        prover.prove_chunks(&chunks, &disclosure, place, || Ok(ChaCha20Rng::seed_from_u64(seed))),
+    )
+    .unwrap()
+}
+
+fn assert_matches_halo2(model: &Model, variant: Variant, seed: u64, on_gpu: bool) {
+    let prover = |backend, vectors| {
+        block_on(Prover::with_vectors(model, variant, backend, vectors)).unwrap()
+    };
+    let expected = seeded(&prover(Backend::Reference, Vectors::best()), seed);
+    for vectors in Vectors::available() {
+        assert!(
+            seeded(&prover(Backend::Cpu, vectors), seed) == expected,
+            "{vectors:?}, {variant}, seed {seed}"
+        );
+    }
+    if on_gpu && cfg!(feature = "gpu") {
+        assert!(seeded(&prover(Backend::Gpu, Vectors::best()), seed) == expected, "GPU, {variant}");
+    }
+
+    let (verifier, required) =
+        (Verifier::new(model), Requirements { allow_unsealed: true, ..Default::default() });
+    for (chunk, openings) in expected {
+        let verified = verifier.verify(&chunk.into(), &required).unwrap();
+        assert_eq!(openings.len(), if variant.sealed { verified.claims().len() } else { 0 });
+        for (index, opening) in openings.iter().enumerate() {
+            assert_eq!(verified.open(opening), Ok(index));
+        }
+    }
+}
+
+#[test]
+fn built_in_model_vs_halo2() {
+    assert_matches_halo2(&Model::digits(), Variant::default(), 0, true);
+    assert_matches_halo2(
+        &Model::digits(),
+        Variant { aggregate: true, ..Variant::default() },
+        1,
+        false,
+    );
+}
+
+#[test]
+fn every_variant_vs_halo2() {
+    let filters = [Filter::Ram].into_iter().chain(blooms(2, 4));
+    for (seed, (filter, variant)) in
+        filters.flat_map(|f| Variant::all().map(move |v| (f, v))).enumerate()
+    {
+        assert_matches_halo2(&Shape::small(filter).model(0), variant, seed as u64, seed % 9 == 0);
+    }
+}
+
+#[test]
+fn random_shapes_vs_halo2() {
+    for seed in 0..10 {
+        assert_matches_halo2(&Shape::random(seed).model(seed), Variant::default(), seed, false);
+    }
+}
+
+#[test]
+fn two_proofs_of_one_input_share_no_commitment() {
+    let model = Model::digits();
+    let prover = block_on(Prover::new(&model, Variant::default(), Backend::Cpu)).unwrap();
+    let input = inputs(&model, 1, 0);
+    let proved = block_on(prover.prove_each(&[&input, &input], &Disclosure::default())).unwrap();
+    let elements = |proved: &Proved| proved.proof.chunks[0].transcript.as_chunks::<32>().0.to_vec();
+    let first = elements(&proved[0]);
+    assert!(elements(&proved[1]).iter().all(|element| !first.contains(element)));
+}
+
+#[test]
+fn length_depends_on_neither_input_nor_class() {
+    let model = Shape { classes: 200, ..Shape::small(Filter::Ram) }.model(0);
+    let prover = block_on(Prover::new(&model, Variant::default(), Backend::Cpu)).unwrap();
+    let inputs = inputs(&model, 12, 0);
+    let inputs: Vec<_> = inputs.chunks(model.input().bytes()).collect();
+    let mut proved = block_on(prover.prove_each(&inputs, &Disclosure::default())).unwrap();
+    assert!(proved.iter().any(|other| other.class != proved[0].class));
+    proved[0].proof.chunks[0].statement.claims[0].class = 199;
+    assert!(
+        proved.iter().all(|other| other.proof.to_bytes().len() == proved[0].proof.to_bytes().len())
+    );
+}
+
+#[test]
+fn bad_requests_are_errors() {
+    let model = Shape::small(Filter::Ram).model(0);
+    let variant = Variant { lookup: Lookup::Packed, ..Variant::default() };
+    let prover = block_on(Prover::new(&model, variant, Backend::Cpu)).unwrap();
+    let (plain, long) =
+        (Disclosure::default(), Disclosure { message: "x".repeat(1025), scores: false });
+    assert!(matches!(block_on(prover.prove(&[0; 7], &plain)), Err(ProveError::Input(_))));
+    assert!(matches!(block_on(prover.prove(&[0; 8], &long)), Err(ProveError::LongMessage(1025))));
+    let place = Place { job: [0; 16], index: 0, count: 1 };
+    assert!(matches!(
+        block_on(prover.prove_chunk(&[&[0; 8]], &plain, place)),
+        Err(ProveError::WrongVariant)
+    ));
+    assert!(block_on(prover.prove_each(&[], &plain)).unwrap().is_empty());
+}
+
+#[cfg(feature = "gpu")]
+#[test]
+fn gpu_round_trips_are_few_and_shared_by_a_batch() {
+    let model = Model::digits();
+    let prover = block_on(Prover::new(&model, Variant::default(), Backend::Gpu)).unwrap();
+    let Engine::Ours { gpu: Some(table), .. } = &prover.engine else { panic!("not on the GPU") };
+    seeded(&prover, 0);
+    // Advice, products, quotient, multi-opening, and ten halvings.
+    assert_eq!(table.gpu().traffic().read_backs, 14);
+    assert!(table.gpu().traffic().dispatches <= 14 * 8, "{:?}", table.gpu().traffic());
+}
+
+#[cfg(feature = "gpu")]
+#[test]
+fn auto_never_picks_a_software_adapter() {
+    let prover =
+        block_on(Prover::new(&Model::digits(), Variant::default(), Backend::Auto)).unwrap();
+    let is_software = block_on(crate::compute::Gpu::request(true)).unwrap().is_software();
+    assert!(prover.backend() == Backend::Cpu || prover.backend() == Backend::Gpu && !is_software);
+}

@@ -1,0 +1,43 @@
+//! Why a proof is not accepted. No reason repeats a rejected proof's claims as if they were true.
+
+use crate::{circuit::Variant, format::Digest};
+
+/// Why a proof is not accepted.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Rejection {
+    /// halo2's verifier refused it.
+    #[error("the proof does not check out: it has been altered, or was never valid")]
+    False,
+    /// Its parts cannot be those of any proof about this model.
+    #[error("the proof does not have the shape of one for this model: it has been altered")]
+    Malformed,
+    /// The chunks of an aggregate are not those that were proved together.
+    #[error("parts of the proof are missing, out of order or from another file")]
+    Rearranged,
+    /// It names another model.
+    #[error("the proof names model {named:.16}, but is being checked against model {wanted:.16}")]
+    OtherModel {
+        /// The digest in the proof.
+        named: Digest,
+        /// The verifier's.
+        wanted: Digest,
+    },
+    /// It claims another class than the required one.
+    #[error("the proof is not for the required class")]
+    OtherClass,
+    /// It has another message than the required one.
+    #[error("the proof is not for the required message")]
+    OtherMessage,
+    /// It has no seal, and the verifier did not allow that.
+    #[error("the proof is unsealed: it commits to no input, and such proofs were not allowed")]
+    Unsealed,
+    /// The opening belongs to no seal of the proof.
+    #[error("the opening does not belong to this proof: it is for another input or another seal")]
+    OtherOpening,
+    /// The verifier's key file lacks this kind of proof.
+    #[error("the key does not cover this kind of proof ({0})")]
+    NotCovered(Variant),
+    /// The verifier's key file contradicts itself.
+    #[error("the key has been damaged or altered")]
+    DamagedKey,
+}

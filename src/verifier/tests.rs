@@ -1,0 +1,273 @@
+use super::*;
+use crate::{
+    circuit::Lookup,
+    format::{FileKind, FormatError},
+    model::{
+        Filter, Parts,
+        tests::{Shape, inputs},
+    },
+    proof::{
+        Opening,
+        link::{self, Link},
+    },
+    prover::{Backend, Disclosure, Proved, Prover},
+};
+use pollster::block_on;
+
+fn small() -> Model {
+    Shape::small(Filter::Ram).model(0)
+}
+
+fn prover(model: &Model, variant: Variant) -> Prover {
+    block_on(Prover::new(model, variant, Backend::Cpu)).unwrap()
+}
+
+fn prove(model: &Model, seed: u64) -> Proved {
+    let disclosure = Disclosure { message: "for Ada".into(), scores: true };
+    block_on(prover(model, Variant::default()).prove(&inputs(model, 1, seed), &disclosure)).unwrap()
+}
+
+fn check(verifier: &Verifier, proof: &Proof) -> Result<Verified, Rejection> {
+    verifier.verify(proof, &Requirements::default())
+}
+
+/// Three chunks of two inputs.
+fn aggregate(model: &Model, job: u8) -> (Proof, Vec<Opening>) {
+    let prover = prover(model, Variant { aggregate: true, ..Variant::default() });
+    let chunk = |index| {
+        let (inputs, place) =
+            (inputs(model, 2, u64::from(index)), Place { job: [job; 16], index, count: 3 });
+        let inputs: Vec<_> = inputs.chunks(model.input().bytes()).collect();
+        block_on(prover.prove_chunk(&inputs, &Disclosure::default(), place)).unwrap()
+    };
+    let (chunks, openings): (_, Vec<_>) = (0..3).map(chunk).unzip();
+    (Proof { chunks }, openings.concat())
+}
+
+#[test]
+fn changing_any_byte_of_a_proof_gets_it_rejected() {
+    let (model, verifier) = (small(), Verifier::new(&small()));
+    let bytes = prove(&model, 0).proof.to_bytes();
+    let accepts =
+        |bytes: &[u8]| Proof::from_bytes(bytes).is_ok_and(|proof| check(&verifier, &proof).is_ok());
+    assert!(accepts(&bytes));
+    (0..bytes.len()).into_par_iter().for_each(|at| {
+        // Every bit of the header, and one of each byte after it.
+        for bit in (0..8).filter(|bit| at < 64 || *bit == at % 8) {
+            let mut changed = bytes.clone();
+            changed[at] ^= 1 << bit;
+            assert!(!accepts(&changed), "byte {at}, bit {bit}");
+        }
+        assert!(!accepts(&bytes[..at]));
+    });
+    assert!(!accepts(&[&bytes[..], &[0]].concat()));
+    assert!(!accepts(&bytes.repeat(2)));
+}
+
+#[test]
+fn changing_what_a_proof_says_gets_it_rejected() {
+    let (proof, verifier) = (prove(&small(), 0).proof, Verifier::new(&small()));
+    let cases: [(fn(&mut Chunk), _); 9] = [
+        (
+            |chunk| chunk.statement.claims[0].class = (chunk.statement.claims[0].class + 1) % 3,
+            Rejection::False,
+        ),
+        (|chunk| chunk.statement.claims[0].class = 3, Rejection::Malformed),
+        (|chunk| chunk.statement.claims[0].scores = None, Rejection::False),
+        (|chunk| chunk.statement.claims[0].scores = Some(vec![0; 2]), Rejection::Malformed),
+        (|chunk| chunk.statement.claims.clear(), Rejection::Malformed),
+        (|chunk| chunk.statement.message.push('!'), Rejection::False),
+        (|chunk| chunk.statement.sealed = false, Rejection::Unsealed),
+        (|chunk| chunk.statement.lookup = Lookup::Residue, Rejection::Malformed),
+        (|chunk| chunk.transcript.push(0), Rejection::Malformed),
+    ];
+    for (change, reason) in cases {
+        let mut changed = proof.clone();
+        change(&mut changed.chunks[0]);
+        assert_eq!(check(&verifier, &changed).unwrap_err(), reason);
+    }
+    assert_eq!(check(&verifier, &Proof { chunks: Vec::new() }).unwrap_err(), Rejection::Malformed);
+}
+
+#[test]
+fn a_proof_fits_no_other_model_even_under_its_digest() {
+    let proof = prove(&small(), 0).proof;
+    let changes: [fn(&mut Parts); 5] = [
+        |parts| parts.labels[2].push('!'),
+        |parts| parts.votes[0] ^= 1,
+        |parts| parts.wires[0].threshold ^= 2,
+        |parts| parts.wires[0].index ^= 1,
+        |parts| parts.input = crate::model::tests::grey(2, 4),
+    ];
+    for change in changes {
+        let mut parts = small().parts().clone();
+        change(&mut parts);
+        let (verifier, mut proof) = (Verifier::new(&Model::new(parts).unwrap()), proof.clone());
+        assert!(matches!(check(&verifier, &proof), Err(Rejection::OtherModel { .. })));
+        proof.chunks[0].statement.model = verifier.model();
+        assert_eq!(check(&verifier, &proof).unwrap_err(), Rejection::False);
+    }
+}
+
+#[test]
+fn requirements_are_enforced() {
+    let (Proved { proof, class, .. }, verifier) = (prove(&small(), 0), Verifier::new(&small()));
+    let with = |class, message: &str| {
+        let required = Requirements {
+            class: Some(class),
+            message: Some(message.into()),
+            allow_unsealed: false,
+        };
+        verifier.verify(&proof, &required).err()
+    };
+    assert_eq!(with(class, "for Ada"), None);
+    assert_eq!(with(class + 1, "for Ada"), Some(Rejection::OtherClass));
+    assert_eq!(with(class, ""), Some(Rejection::OtherMessage));
+}
+
+#[test]
+fn an_opening_fits_only_its_own_proof() {
+    let (first, again, other) = (prove(&small(), 0), prove(&small(), 0), prove(&small(), 1));
+    let verified = check(&Verifier::new(&small()), &first.proof).unwrap();
+    let opening = first.opening.unwrap();
+    assert_eq!(
+        (verified.open(&opening), opening.input()),
+        (Ok(0), inputs(&small(), 1, 0).as_slice())
+    );
+    assert!(
+        verified.open(&again.opening.unwrap()).is_err()
+            && verified.open(&other.opening.unwrap()).is_err()
+    );
+    for at in 0..opening.to_bytes().len() {
+        let mut changed = opening.to_bytes();
+        changed[at] ^= 1;
+        assert!(
+            !Opening::from_bytes(&changed).is_ok_and(|opening| verified.open(&opening).is_ok()),
+            "byte {at}"
+        );
+    }
+}
+
+#[test]
+fn an_aggregate_cannot_be_rearranged() {
+    let ((proof, openings), (other, _)) = (aggregate(&small(), 1), aggregate(&small(), 2));
+    let verifier = Verifier::new(&small());
+    let verified = check(&verifier, &Proof::from_bytes(&proof.to_bytes()).unwrap()).unwrap();
+    assert!(openings.iter().map(|opening| verified.open(opening).unwrap()).eq(0..6));
+
+    let renumber = |chunks: &mut Vec<Chunk>| {
+        let count = chunks.len() as u32;
+        (0..).zip(chunks).for_each(|(index, chunk)| {
+            chunk.statement.place = Some(Place { job: [1; 16], index, count })
+        });
+    };
+    let moves: [&dyn Fn(&mut Vec<Chunk>); 4] = [
+        &|chunks| chunks.swap(0, 1),
+        &|chunks| _ = chunks.pop(),
+        &|chunks| chunks.push(chunks[2].clone()),
+        &|chunks| chunks[1] = other.chunks[1].clone(),
+    ];
+    for change in moves {
+        let mut changed = proof.clone();
+        change(&mut changed.chunks);
+        assert_eq!(check(&verifier, &changed).unwrap_err(), Rejection::Rearranged);
+        renumber(&mut changed.chunks);
+        assert_eq!(check(&verifier, &changed).unwrap_err(), Rejection::False);
+    }
+
+    let advice_bytes =
+        32 * Circuit::new(&small(), verified.variant()).unwrap().layout().advice_columns();
+    let edits: [&dyn Fn(&mut Chunk); 4] = [
+        &|chunk| chunk.statement.claims[1].class = (chunk.statement.claims[1].class + 1) % 3,
+        &|chunk| _ = chunk.statement.claims.pop(),
+        &|chunk| chunk.statement.claims.clear(),
+        &|chunk| {
+            chunk.statement.claims.swap(0, 1);
+            chunk.transcript[..2 * advice_bytes].rotate_left(advice_bytes);
+        },
+    ];
+    for edit in edits {
+        let mut changed = proof.clone();
+        edit(&mut changed.chunks[1]);
+        assert!(check(&verifier, &changed).is_err());
+    }
+}
+
+#[cfg(feature = "batch")]
+#[test]
+fn a_batch_names_each_bad_proof() {
+    let mut proofs: Vec<_> = (0..7).map(|seed| prove(&small(), seed).proof).collect();
+    proofs.push(aggregate(&small(), 1).0);
+    proofs[0].chunks[0].statement.message.clear();
+    proofs[3].chunks[0].transcript.pop();
+    proofs[4].chunks[0].transcript[40] ^= 1;
+    let verdicts = Verifier::new(&small()).verify_batch(&proofs, &Requirements::default());
+    assert!((0..8).filter(|&index| verdicts[index].is_err()).eq([0, 3, 4]));
+}
+
+#[test]
+fn a_key_verifies_what_it_covers_and_notices_damage() {
+    let (key, proof) =
+        (Key::new(&small(), &[Variant::default()]).unwrap(), prove(&small(), 0).proof);
+    let verifier = Verifier::from_key(Key::from_bytes(&key.to_bytes()).unwrap());
+    assert!(check(&verifier, &proof).is_ok());
+    assert!(matches!(check(&verifier, &aggregate(&small(), 1).0), Err(Rejection::NotCovered(_))));
+    assert!(key.belongs_to(&small()) && !key.belongs_to(&Shape::small(Filter::Ram).model(1)));
+
+    let mut bytes = key.to_bytes();
+    *bytes.iter_mut().nth_back(32).unwrap() ^= 0x80;
+    let damaged = Key::from_bytes(&bytes).unwrap();
+    assert!(damaged.fingerprint() != key.fingerprint() && !damaged.belongs_to(&small()));
+    assert_eq!(check(&Verifier::from_key(damaged), &proof).unwrap_err(), Rejection::DamagedKey);
+}
+
+#[test]
+fn the_built_in_key_is_the_one_that_halo2_generates() {
+    let key = Key::digits();
+    assert!(key.belongs_to(&Model::digits()), "run `make assets`");
+    assert!(
+        key.variants().into_iter().all(|variant| key.circuit(variant).unwrap().rebuild().is_some())
+    );
+}
+
+#[test]
+fn a_link_survives_mail_and_chat_but_not_damage() {
+    let Proved { proof, opening, .. } = prove(&small(), 0);
+    let plain = link::to_proof("https://example.org/app/#old", &proof);
+    let reveal = link::to_reveal("https://example.org/", &proof, opening.as_ref().unwrap());
+    assert!(plain.starts_with("https://example.org/app/#proof="));
+    let wrap = |link: &str, glue| {
+        link.as_bytes()
+            .chunks(72)
+            .map(|line| str::from_utf8(line).unwrap())
+            .collect::<Vec<_>>()
+            .join(glue)
+    };
+    for (link, opening) in [(&plain, None), (&reveal, opening)] {
+        let expected = Link { proof: proof.clone(), opening };
+        let forms = [
+            link.clone(),
+            format!("Look: <{link}>."),
+            format!("{link} and tell me what you think"),
+            format!("{link}=="),
+            wrap(link, "\r\n> "),
+            wrap(link, "%0D%0A"),
+            link.replace('#', "%23").replace('=', "%3D").replace('&', "&amp;"),
+        ];
+        forms
+            .iter()
+            .for_each(|form| assert_eq!(Link::parse(form).as_ref(), Ok(&expected), "{form}"));
+    }
+    let start = plain.find('=').unwrap() + 1;
+    for end in start..plain.len() {
+        assert_eq!(
+            Link::parse(&plain[..end]),
+            Err(FormatError::Truncated(FileKind::Proof)),
+            "{end}"
+        );
+    }
+    assert_eq!(
+        Link::parse(&reveal[..reveal.len() - 1]),
+        Err(FormatError::Truncated(FileKind::Opening))
+    );
+}
