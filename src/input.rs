@@ -7,19 +7,30 @@ mod dataset;
 #[cfg(feature = "files")]
 mod file;
 #[cfg(feature = "files")]
+mod folder;
+#[cfg(feature = "files")]
 mod idx;
 mod ink;
+mod schema;
 mod sketch;
+#[cfg(feature = "files")]
+mod source;
+#[cfg(feature = "files")]
+mod table;
 #[cfg(test)]
 mod tests;
 
-#[cfg(feature = "files")]
-pub use dataset::{DataError, Dataset, Split};
-#[cfg(feature = "files")]
-pub use file::{decode_picture, encode_png, read_picture};
 use image::{DynamicImage, imageops::FilterType};
+pub use schema::{Column, Encoding, Feature, Schema};
 use serde::{Deserialize, Serialize};
 use sketch::Sketch;
+#[cfg(feature = "files")]
+pub use {
+    dataset::Dataset,
+    file::read_picture,
+    source::{DataError, Raw, Source, Split},
+    table::{TableError, TableOptions},
+};
 
 /// The width and height of a normalised drawing.
 pub const DRAWING_SIDE: usize = 28;
@@ -41,6 +52,8 @@ pub enum InputKind {
         /// Red, green and blue rather than grey.
         colour: bool,
     },
+    /// One row of a table.
+    Table(Schema),
 }
 
 /// Why something could not become a model's input.
@@ -62,19 +75,39 @@ pub enum InputError {
     },
     /// The file is not a picture that can be decoded.
     #[error("not a readable PNG, JPEG, WebP, BMP or GIF picture: {0}")]
-    Picture(#[from] image::ImageError),
+    Picture(image::ImageError),
     /// The picture declares more pixels than are accepted.
-    #[error("the picture is {0} × {1}, and the limit is 64 million pixels")]
+    #[error("the picture is {0} × {1}, and the limit is 64 million pixels and 256 MiB")]
     TooLarge(u32, u32),
+    /// A table model was given a picture.
+    #[error("this model reads a row of a table, not a picture")]
+    NotAPicture,
+    /// The file is not a drawing's strokes.
+    #[error("not a drawing as {{\"strokes\": [[[x, y], …], …]}}: {0}")]
+    Strokes(String),
+    /// The table or its row cannot be read.
+    #[cfg(feature = "files")]
+    #[error(transparent)]
+    Table(#[from] TableError),
+    /// The table has more or fewer rows than one.
+    #[error("the table has {0} rows of data, but one input is one row")]
+    Rows(usize),
     /// The file could not be read.
     #[error(transparent)]
     Io(#[from] std::io::Error),
+}
+
+impl From<image::ImageError> for InputError {
+    fn from(error: image::ImageError) -> Self {
+        Self::Picture(error)
+    }
 }
 
 impl InputKind {
     /// Width, height and channels.
     pub fn dimensions(&self) -> [usize; 3] {
         match *self {
+            Self::Table(ref schema) => [schema.bytes(), 1, 1],
             Self::Drawing => [DRAWING_SIDE, DRAWING_SIDE, 1],
             Self::Picture { width, height, colour } => {
                 [width.into(), height.into(), if colour { 3 } else { 1 }]
@@ -87,9 +120,18 @@ impl InputKind {
         self.dimensions().into_iter().fold(1, usize::saturating_mul)
     }
 
+    /// How many inputs lie end to end in `inputs`.
+    pub(crate) fn count(&self, inputs: &[u8]) -> Result<usize, InputError> {
+        match inputs.len() % self.bytes() {
+            0 => Ok(inputs.len() / self.bytes()),
+            found => Err(InputError::Length { expected: self.bytes(), found }),
+        }
+    }
+
     /// Turns a picture of any size into an input of this kind.
     pub fn normalise(&self, picture: &DynamicImage) -> Result<Vec<u8>, InputError> {
         match *self {
+            Self::Table(_) => Err(InputError::NotAPicture),
             Self::Drawing => normalise_drawing(picture),
             Self::Picture { width, height, colour } => {
                 let scaled =
@@ -112,4 +154,20 @@ fn normalise_drawing(picture: &DynamicImage) -> Result<Vec<u8>, InputError> {
         return Ok(grey.into_raw());
     }
     Sketch::from_ink(&ink::extract(grey)?).centred()
+}
+
+impl std::fmt::Display for InputKind {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::Drawing => f.write_str("a drawing"),
+            Self::Picture { width, height, colour } => {
+                write!(
+                    f,
+                    "a {} picture of {width} × {height}",
+                    if *colour { "colour" } else { "grey" }
+                )
+            }
+            Self::Table(schema) => write!(f, "a table row of {} values", schema.features.len()),
+        }
+    }
 }

@@ -21,8 +21,15 @@
 //! [`verifier`], which share only [`proof`].
 
 pub mod circuit;
+#[cfg(feature = "train")]
+pub mod classifier;
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod cli;
 #[cfg(feature = "prover")]
 pub mod compute;
+#[cfg(feature = "train")]
+pub mod evolve;
 mod field;
 pub mod format;
 pub mod input;
@@ -30,6 +37,7 @@ pub mod model;
 pub mod proof;
 #[cfg(feature = "prover")]
 pub mod prover;
+pub mod text;
 #[cfg(feature = "train")]
 pub mod train;
 pub mod verifier;

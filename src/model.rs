@@ -17,7 +17,7 @@ use crate::{
 };
 pub use bloom::{Bloom, Hash, MAX_BLOOM_FAN_IN};
 #[cfg(feature = "train")]
-pub(crate) use infer::BLOCK;
+pub(crate) use infer::{BLOCK, Block};
 pub use infer::{Prediction, winner};
 pub use pooling::{Pool, Pooling};
 use serde::{Deserialize, Serialize};
@@ -92,6 +92,11 @@ pub enum ModelError {
     /// The file is not a whole model file.
     #[error(transparent)]
     Format(#[from] FormatError),
+    /// The file is a result of `zkwnn evolve`.
+    #[error(
+        "this is an evolved classifier, which works with `predict` and `eval` only: it computes with real numbers (sin, log and so on), and a proof covers only lookup tables"
+    )]
+    Evolved,
     /// The parts contradict each other or pass a limit.
     #[error("invalid model: {0}")]
     Invalid(String),
@@ -126,6 +131,9 @@ impl Model {
         #[cfg(feature = "hdf5")]
         if bytes.starts_with(zero_gravity::SIGNATURE) {
             return zero_gravity::read(bytes);
+        }
+        if FileKind::of(bytes) == Some(FileKind::Evolved) {
+            return Err(ModelError::Evolved);
         }
         Self::new(FileKind::Model.decode(bytes)?)
     }
@@ -210,7 +218,8 @@ impl Parts {
         (window >> (start % 8) & ((1 << count) - 1)) as u16
     }
 
-    fn validate(&self) -> Result<(), ModelError> {
+    /// Checks all but the votes, and says how many there must be.
+    pub(crate) fn vote_count(&self) -> Result<usize, ModelError> {
         validate_interface(&self.input, &self.labels)?;
         match self.filter {
             Filter::Ram => within("inputs to a RAM filter", self.fan_in, 1..=MAX_RAM_FAN_IN)?,
@@ -230,6 +239,11 @@ impl Parts {
 
         let bits = (self.filters() * self.labels.len()).saturating_mul(self.entries());
         within("vote bits", bits, 1..=MAX_VOTE_BITS)?;
+        Ok(bits)
+    }
+
+    fn validate(&self) -> Result<(), ModelError> {
+        let bits = self.vote_count()?;
         require(self.votes.len() == bits.div_ceil(8), "the tables do not match the shape")?;
         let padding = self.votes.get(bits / 8).map_or(0, |last| last >> (bits % 8));
         require(padding == 0, "bits are set past the end of the tables")
@@ -239,6 +253,10 @@ impl Parts {
 /// Checks the parts that a key file also holds.
 pub(crate) fn validate_interface(input: &InputKind, labels: &[String]) -> Result<(), ModelError> {
     within("input bytes", input.bytes(), 1..=MAX_INPUT_BYTES)?;
+    require(
+        !matches!(input, InputKind::Table(schema) if !schema.is_valid()),
+        "the columns contradict each other",
+    )?;
     within("classes", labels.len(), 1..=MAX_CLASSES)?;
     for label in labels {
         within("bytes in a class name", label.len(), 1..=MAX_LABEL_BYTES)?;

@@ -65,6 +65,14 @@ pub struct Disclosure {
     pub scores: bool,
 }
 
+impl Disclosure {
+    /// Whether a proof can carry this.
+    pub fn check(&self) -> Result<(), ProveError> {
+        let bytes = self.message.len();
+        if bytes <= MAX_MESSAGE_BYTES { Ok(()) } else { Err(ProveError::LongMessage(bytes)) }
+    }
+}
+
 /// A proof of one input.
 #[derive(Clone, Debug)]
 pub struct Proved {
@@ -280,11 +288,10 @@ fn statement(
     let (model, Variant { sealed, lookup, aggregate }) = (circuit.model(), circuit.variant());
     if aggregate != place.is_some() {
         return Err(ProveError::WrongVariant);
-    } else if disclosure.message.len() > MAX_MESSAGE_BYTES {
-        return Err(ProveError::LongMessage(disclosure.message.len()));
     } else if !(1..=MAX_CHUNK_CLAIMS).contains(&inputs.len()) {
         return Err(ProveError::ChunkSize(inputs.len()));
     }
+    disclosure.check()?;
     let claims = inputs.iter().map(|input| {
         let prediction = model.predict(input)?;
         Ok(Claim {

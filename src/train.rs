@@ -1,209 +1,143 @@
-//! Trains RAM networks by gradient descent.
+//! Trains weightless networks: by gradient, by BTHOWeN's counting, or by discrete optimisation.
 //!
 //! The result depends on the data, the recipe and the seed alone, not on the CPU or its threads.
 
+mod bifurcation;
+mod bthowen;
+mod data;
 mod distort;
-mod tables;
-mod wiring;
+mod gradient;
+mod qubo;
+mod recipe;
+mod select;
+mod teacher;
+#[cfg(test)]
+pub(crate) mod tests;
+mod thermometer;
 
 use crate::{
     input::Dataset,
-    model::{BLOCK, Filter, MAX_CLASSES, Model, ModelError, Parts, Wire},
+    model::{MAX_CLASSES, Model, ModelError},
 };
-pub use distort::Distortion;
-use maybe_rayon::prelude::*;
-use rand::{SeedableRng, seq::SliceRandom};
+use data::Data;
+use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
-use tables::{Step, Tables};
+pub use recipe::{Features, HashName, Method, Overrides, Recipe, Selection};
+pub use select::{FeatureStats, feature_stats};
+use std::ops::ControlFlow;
+pub use teacher::Teacher;
+#[cfg(feature = "onnx")]
+pub use teacher::onnx::Scaling;
 
-/// Samples that are distorted and addressed together, while the previous batch is learned.
-const BATCH: usize = 16 * BLOCK;
-/// A data set is repeated within an epoch until it is at least this share of the largest one.
-const MIN_SHARE: f32 = 0.3;
-
-/// The settings of a training run.
-#[derive(Clone, Debug)]
-pub struct Recipe {
-    /// Filters in the model.
-    pub filters: usize,
-    /// Inputs to each filter.
-    pub fan_in: usize,
-    /// The smallest and largest side of the square from which a filter draws its inputs.
-    pub window: [usize; 2],
-    /// The levels with which inputs are compared.
-    pub thresholds: Vec<u8>,
-    /// Passes over the data.
-    pub epochs: usize,
-    /// Adagrad's rate at the start. It falls to zero.
-    pub rate: f32,
-    /// The logit of a class for which all of `n` filters vote is this times √n.
-    pub sharpness: f32,
-    /// How far, in logits, the true class is asked to lead.
-    pub margin: f32,
-    /// How samples are varied each time they are shown.
-    pub distortion: Distortion,
-}
-
-impl Recipe {
-    /// The names that [`Recipe::named`] knows. The first is the built-in model's.
-    pub const NAMES: [&str; 2] = ["digits", "quick"];
-
-    /// A built-in recipe.
-    pub fn named(name: &str) -> Option<Self> {
-        let v = |k: &str, d: f32| std::env::var(k).map_or(d, |s| s.parse().unwrap());
-        let digits = Self {
-            filters: 1000,
-            fan_in: 6,
-            window: [v("W0", 7.) as usize, v("W1", 9.) as usize],
-            thresholds: vec![v("T", 100.) as u8],
-            epochs: v("E", 30.) as usize,
-            rate: v("R", 0.5),
-            sharpness: v("S", 3.0),
-            margin: v("M", 3.0),
-            distortion: Distortion {
-                turn: v("TU", 0.15),
-                scale: v("SC", 0.09),
-                shear: v("SH", 0.15),
-                shift: 1.0,
-                warp: v("WA", 1.0),
-                gain: v("G", 0.4),
-            },
-        };
-        match name {
-            "digits" => Some(digits),
-            "quick" => Some(Self { epochs: 5, ..digits }),
-            _ => None,
-        }
-    }
-}
-
-/// Why training could not start.
+/// Why there is no model.
 #[derive(Debug, thiserror::Error)]
 pub enum TrainError {
-    /// No data was given, or the sets hold different kinds of input.
-    #[error("training needs one or more data sets with the same kind of input")]
+    /// No data was given, or it does not all hold one kind of input.
+    #[error(
+        "training needs data, all with the same kind of input as any model that it starts from"
+    )]
     Data,
     /// There are too few or too many labels.
     #[error("training needs 2 to {MAX_CLASSES} classes, and the data has {0}")]
     Classes(usize),
-    /// The recipe has no thresholds, or its windows are out of order.
-    #[error("a recipe needs a threshold, and window sides from small to large")]
-    Recipe,
+    /// A setting is out of range, or does not suit the others.
+    #[error("bad recipe: {0}")]
+    Recipe(String),
+    /// Selection found too few features.
+    #[error(
+        "only {found} features have accuracy ≥ {alpha} and commonality ≤ {beta} without overlapping, but {wanted} are wanted; lower --alpha or --keep, or raise --beta or --overlap"
+    )]
+    TooFewFeatures {
+        /// How many qualified.
+        found: usize,
+        /// γ.
+        wanted: usize,
+        /// The least accuracy.
+        alpha: f32,
+        /// The most commonality.
+        beta: f32,
+    },
+    /// The teacher cannot label this data.
+    #[error("the teacher cannot be used: {0}")]
+    Teacher(String),
+    /// It was stopped before there was any model to keep.
+    #[error("stopped before there was a model to keep")]
+    Stopped,
     /// The recipe and data describe an invalid model.
     #[error(transparent)]
     Model(#[from] ModelError),
+    /// The model would be too large to prove.
+    #[error(transparent)]
+    TooLarge(#[from] crate::circuit::TooLarge),
 }
 
 /// How far training has come.
 #[derive(Clone, Copy, Debug)]
 pub struct Progress {
-    /// Epochs finished.
-    pub epochs: usize,
-    /// The share of the last epoch's distorted samples that were classified correctly.
-    pub accuracy: f32,
+    /// Steps finished: epochs, or for other methods, features.
+    pub done: usize,
+    /// Steps in all.
+    pub total: usize,
+    /// The accuracy on held-out samples, when it has just been measured.
+    pub validation: Option<f32>,
 }
 
-#[derive(Clone, Copy)]
-struct Sample<'a> {
-    input: &'a [u8],
-    class: usize,
+/// What to train, and how.
+pub struct Training<'a> {
+    /// The data to learn from. A share of it is held out for validation.
+    pub datasets: &'a [Dataset],
+    /// The settings.
+    pub recipe: &'a Recipe,
+    /// Seeds every random choice.
+    pub seed: u64,
+    /// A model whose answers are learned.
+    pub teacher: Option<&'a Teacher>,
+    /// A model to select filters from, instead of training a new one.
+    pub start: Option<&'a Model>,
 }
 
-/// Trains a model on all of `datasets`, calling `report` after each epoch.
-pub fn train(
-    datasets: &[Dataset],
-    recipe: &Recipe,
-    seed: u64,
-    mut report: impl FnMut(Progress),
-) -> Result<Model, TrainError> {
-    let mut rng = ChaCha8Rng::seed_from_u64(seed);
-    let untrained = untrained_model(datasets, recipe, &mut rng)?;
-    let mut samples = epoch_samples(datasets, untrained.labels());
-    let mut tables = Tables::new(&untrained, recipe);
-
-    for epoch in 0..recipe.epochs {
-        samples.shuffle(&mut rng);
-        let batches: Vec<_> = samples.chunks(BATCH).collect();
-        let mut addresses = address(batches[0], &untrained, recipe, &mut rng);
-        let mut correct = 0;
-        for (index, batch) in batches.iter().enumerate() {
-            let done = (epoch as f32 + index as f32 / batches.len() as f32) / recipe.epochs as f32;
-            let next = batches.get(index + 1).copied().unwrap_or_default();
-            let classes = batch.iter().map(|sample| sample.class);
-            let (hits, next_addresses) = maybe_rayon::join(
-                || tables.learn(&addresses, classes, Step::at(done, recipe)),
-                || address(next, &untrained, recipe, &mut rng),
-            );
-            correct += hits;
-            addresses = next_addresses;
-        }
-        report(Progress { epochs: epoch + 1, accuracy: correct as f32 / samples.len() as f32 });
-    }
-    Ok(Model::new(Parts { votes: tables.votes(), ..untrained.parts().clone() })?)
+/// What training gave.
+pub struct Trained {
+    /// The model.
+    pub model: Model,
+    /// The held-out samples, with a teacher's labels if the data had none.
+    pub validation: Option<Dataset>,
+    /// Whether it was stopped early, in which case the model is the best so far.
+    pub stopped: bool,
 }
 
-/// A model with its final shape and wiring and no votes, so that a bad shape fails at once.
-fn untrained_model(
-    datasets: &[Dataset],
-    recipe: &Recipe,
-    rng: &mut ChaCha8Rng,
-) -> Result<Model, TrainError> {
-    let input = datasets.first().ok_or(TrainError::Data)?.kind();
-    if datasets.iter().any(|dataset| dataset.kind() != input) {
-        return Err(TrainError::Data);
-    }
-    let mut labels: Vec<_> = datasets.iter().flat_map(Dataset::labels).collect();
-    labels.sort_by_cached_key(|&label| (label.parse::<i64>().unwrap_or(i64::MAX), label));
-    labels.dedup();
-    if !(2..=MAX_CLASSES).contains(&labels.len()) {
-        return Err(TrainError::Classes(labels.len()));
-    }
-    if recipe.thresholds.is_empty() || !(1..=recipe.window[1]).contains(&recipe.window[0]) {
-        return Err(TrainError::Recipe);
-    }
-    let entries = 1 << recipe.fan_in.min(crate::model::MAX_RAM_FAN_IN);
-    Ok(Model::new(Parts {
-        input: input.clone(),
-        pooling: crate::model::Pooling::NONE,
-        filter: Filter::Ram,
-        fan_in: recipe.fan_in,
-        wires: (0..recipe.filters).flat_map(|_| wiring::draw(input, recipe, rng)).collect(),
-        votes: vec![0; (recipe.filters * entries * labels.len()).div_ceil(8)],
-        labels: labels.into_iter().cloned().collect(),
-    })?)
-}
+/// Told of progress; may stop the training.
+type Observer<'a> = &'a mut dyn FnMut(Progress) -> ControlFlow<()>;
 
-fn epoch_samples<'a>(datasets: &'a [Dataset], labels: &[String]) -> Vec<Sample<'a>> {
-    let largest = datasets.iter().map(|dataset| dataset.labels().len()).max().unwrap_or(0);
-    let mut samples = Vec::new();
-    for dataset in datasets {
-        let inputs = dataset.inputs().chunks_exact(dataset.kind().bytes());
-        let once = inputs.zip(dataset.labels()).map(|(input, label)| {
-            let class = labels.iter().position(|known| known == label);
-            Sample { input, class: class.expect("the labels came from this data") }
-        });
-        let repeats = (MIN_SHARE * largest as f32 / once.len() as f32).ceil() as usize;
-        samples.extend(once.collect::<Vec<_>>().repeat(repeats));
-    }
-    samples
-}
-
-/// Distorts the samples, and gives for each the entry that it selects in every filter.
-fn address(samples: &[Sample], model: &Model, recipe: &Recipe, rng: &mut ChaCha8Rng) -> Vec<u8> {
-    let (kind, filters) = (model.input(), model.filters());
-    // Each block has a generator of its own, so that threads cannot reorder the draws.
-    let blocks: Vec<_> = samples.chunks(BLOCK).map(|b| (b, ChaCha8Rng::from_rng(rng))).collect();
-    let mut addresses = vec![0; samples.len() * filters];
-    addresses.par_chunks_mut(BLOCK * filters).zip(blocks).for_each(|(out, (samples, mut rng))| {
-        let distorted: Vec<_> =
-            samples.iter().map(|s| recipe.distortion.apply(kind, s.input, &mut rng)).collect();
-        let block = model.block(&distorted.concat());
-        let by_filter: Vec<_> = model.wiring().map(|wires: &[Wire]| block.read(wires)).collect();
-        for (sample, out) in out.chunks_exact_mut(filters).enumerate() {
-            for (address, entries) in out.iter_mut().zip(&by_filter) {
-                *address = entries[sample];
+impl Training<'_> {
+    /// Trains. `observe` may break to keep the best model so far.
+    pub fn run(
+        &self,
+        mut observe: impl FnMut(Progress) -> ControlFlow<()>,
+    ) -> Result<Trained, TrainError> {
+        let (recipe, mut rng) = (self.recipe, ChaCha8Rng::seed_from_u64(self.seed));
+        let data = Data::new(self, &mut rng)?;
+        recipe.check(data.kind, self.teacher.is_some())?;
+        let mut stopped = false;
+        let mut observe = |progress| {
+            let flow = observe(progress);
+            stopped |= flow.is_break();
+            flow
+        };
+        let model = match (self.start, recipe.method) {
+            (Some(model), _) => model.clone(),
+            (None, Method::Gradient) => {
+                gradient::train(&data, recipe, self.teacher, &mut rng, &mut observe)?
             }
-        }
-    });
-    addresses
+            (None, Method::Bthowen) => bthowen::train(&data, recipe, &mut rng, &mut observe)?,
+            (None, Method::Bifurcation) => qubo::train_bits(&data, recipe, &mut rng, &mut observe)?,
+        };
+        let model = match recipe.select {
+            Selection::AlphaBeta if !stopped => select::reduce(&model, &data, recipe)?,
+            Selection::Qubo if !stopped => qubo::select(&model, &data, recipe, &mut rng)?,
+            _ => model,
+        };
+        crate::circuit::Circuit::new(&model, Default::default())?;
+        Ok(Trained { model, validation: data.held_out(), stopped })
+    }
 }

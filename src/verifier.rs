@@ -24,7 +24,7 @@ use std::{
     collections::HashMap,
     sync::{Arc, Mutex},
 };
-pub use verified::{Verified, VerifiedClaim};
+pub use verified::{Verified, VerifiedClaim, repeated};
 
 /// What the verifier demands of a proof, beyond being true. The default demands a seal.
 #[derive(Clone, Debug, Default)]

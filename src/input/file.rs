@@ -1,25 +1,67 @@
-//! Picture files.
+//! Files that hold one input: a picture, a drawing's strokes, or a table's row.
 
-use super::{InputError, InputKind};
+use super::{
+    InputError, InputKind, Stroke, normalise_strokes,
+    table::{Grid, Rows},
+};
 use image::{DynamicImage, ExtendedColorType, ImageDecoder, ImageEncoder, ImageReader};
+use serde::Deserialize;
 use std::{
     fs::File,
-    io::{BufRead, BufReader, Seek},
+    io::{BufRead, BufReader, Cursor, Seek},
     path::Path,
 };
 
 const MAX_PIXELS: u64 = 64_000_000;
+const MAX_DECODED_BYTES: u64 = 256 << 20;
+const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
+
+impl InputKind {
+    /// Turns a file's contents into an input of this kind.
+    pub fn read(&self, file: &[u8]) -> Result<Vec<u8>, InputError> {
+        match self {
+            Self::Table(schema) => {
+                let rows = Rows::new(Grid::parse(file)?, schema)?;
+                if rows.len() == 1 { Ok(rows.input(0)?) } else { Err(InputError::Rows(rows.len())) }
+            }
+            Self::Drawing if Drawing::is_json(file) => Drawing::parse(file)?.input(),
+            _ => self.normalise(&decode_picture(Cursor::new(file))?),
+        }
+    }
+
+    /// An input as a file: a PNG, or for a table, a line of its bytes.
+    pub fn write(&self, input: &[u8]) -> Result<Vec<u8>, InputError> {
+        if input.len() != self.bytes() {
+            return Err(InputError::Length { expected: self.bytes(), found: input.len() });
+        } else if let Self::Table(_) = self {
+            return Ok(
+                (input.iter().map(u8::to_string).collect::<Vec<_>>().join(",") + "\n").into()
+            );
+        }
+        let [width, height, channels] = self.dimensions();
+        let colour = if channels == 3 { ExtendedColorType::Rgb8 } else { ExtendedColorType::L8 };
+        let mut png = Vec::new();
+        image::codecs::png::PngEncoder::new(&mut png).write_image(
+            input,
+            width as u32,
+            height as u32,
+            colour,
+        )?;
+        Ok(png)
+    }
+}
 
 /// Reads a picture file, whatever its name says, and turns it the way up that its camera meant.
 pub fn read_picture(path: &Path) -> Result<DynamicImage, InputError> {
     decode_picture(BufReader::new(File::open(path)?))
 }
 
-/// As [`read_picture`], from any source.
-pub fn decode_picture(source: impl BufRead + Seek) -> Result<DynamicImage, InputError> {
+fn decode_picture(source: impl BufRead + Seek) -> Result<DynamicImage, InputError> {
     let mut decoder = ImageReader::new(source).with_guessed_format()?.into_decoder()?;
     let (width, height) = decoder.dimensions();
-    if u64::from(width) * u64::from(height) > MAX_PIXELS {
+    if u64::from(width) * u64::from(height) > MAX_PIXELS
+        || decoder.total_bytes() > MAX_DECODED_BYTES
+    {
         return Err(InputError::TooLarge(width, height));
     }
     let orientation = decoder.orientation()?;
@@ -28,15 +70,41 @@ pub fn decode_picture(source: impl BufRead + Seek) -> Result<DynamicImage, Input
     Ok(picture)
 }
 
-/// A model's input as a PNG file.
-pub fn encode_png(kind: &InputKind, input: &[u8]) -> Result<Vec<u8>, InputError> {
-    if input.len() != kind.bytes() {
-        return Err(InputError::Length { expected: kind.bytes(), found: input.len() });
+/// `{"label": 7, "strokes": [[[x, y], …], …]}`, where the label may be left out.
+#[derive(Deserialize)]
+pub(super) struct Drawing {
+    label: Option<Label>,
+    strokes: Vec<Stroke>,
+}
+
+#[derive(Deserialize)]
+#[serde(untagged, expecting = "a label must be a number or a string")]
+enum Label {
+    Number(f64),
+    Text(String),
+}
+
+impl Drawing {
+    pub(super) fn is_json(start: &[u8]) -> bool {
+        start.strip_prefix(BYTE_ORDER_MARK).unwrap_or(start).trim_ascii_start().starts_with(b"{")
     }
-    let [width, height, channels] = kind.dimensions();
-    let colour = if channels == 3 { ExtendedColorType::Rgb8 } else { ExtendedColorType::L8 };
-    let mut png = Vec::new();
-    let encoder = image::codecs::png::PngEncoder::new(&mut png);
-    encoder.write_image(input, width as u32, height as u32, colour)?;
-    Ok(png)
+
+    pub(super) fn parse(json: &[u8]) -> Result<Self, InputError> {
+        serde_json::from_slice(json.strip_prefix(BYTE_ORDER_MARK).unwrap_or(json)).map_err(
+            |error| {
+                InputError::Strokes(error.to_string().replace(" at line 1 column", " at column"))
+            },
+        )
+    }
+
+    pub(super) fn input(&self) -> Result<Vec<u8>, InputError> {
+        normalise_strokes(&self.strokes)
+    }
+
+    pub(super) fn label(self) -> Option<String> {
+        self.label.map(|label| match label {
+            Label::Number(number) => number.to_string(),
+            Label::Text(text) => text.trim().to_owned(),
+        })
+    }
 }

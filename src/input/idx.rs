@@ -1,41 +1,44 @@
 //! MNIST's IDX files: a type, big-endian dimensions, then bytes.
 
-use super::dataset::{Fault, MAX_BYTES, Split, open};
+use super::source::{Fault, Split};
 use std::{
     io::Read,
     path::{Path, PathBuf},
 };
 
 const UNSIGNED_BYTES: [u8; 3] = [0, 0, 8];
+const MAX_SAMPLES: usize = 10_000_000;
+const MAX_SIDE: usize = 4096;
 
-/// The dimensions and contents of an IDX file of `RANK` dimensions.
-pub(super) fn read<const RANK: usize>(path: &Path) -> Result<([usize; RANK], Vec<u8>), Fault> {
-    let mut file = open(path)?;
+pub(super) fn is_idx(start: &[u8]) -> bool {
+    start.starts_with(&UNSIGNED_BYTES)
+}
+
+/// Reads the dimensions, the first of which counts the samples.
+pub(super) fn header<const RANK: usize>(file: &mut impl Read) -> Result<[usize; RANK], Fault> {
     let mut word = || {
         let mut bytes = [0; 4];
-        file.read_exact(&mut bytes).map(|()| bytes).map_err(|_| Fault::NotData)
+        read(file, &mut bytes).map(|()| bytes)
     };
-    let [kind @ .., rank] = word()?;
-    if kind != UNSIGNED_BYTES {
-        return Err(Fault::NotData);
-    }
-    if usize::from(rank) != RANK {
-        return Err(Fault::IdxRank { expected: RANK, found: rank });
+    let start @ [.., rank] = word()?;
+    if !is_idx(&start) || usize::from(rank) != RANK {
+        return Err(Fault::IdxKind(if RANK == 1 { "labels" } else { "images" }));
     }
     let mut dimensions = [0; RANK];
-    for dimension in &mut dimensions {
+    for (axis, dimension) in dimensions.iter_mut().enumerate() {
         *dimension = u32::from_be_bytes(word()?) as usize;
+        if !(1..=if axis == 0 { MAX_SAMPLES } else { MAX_SIDE }).contains(dimension) {
+            return Err(Fault::IdxSize);
+        }
     }
-    let expected = dimensions.into_iter().fold(1, usize::saturating_mul);
-    if expected > MAX_BYTES {
-        return Err(Fault::TooLarge);
-    }
-    let mut contents = Vec::new();
-    file.take(expected as u64 + 1).read_to_end(&mut contents)?;
-    if contents.len() != expected {
-        return Err(Fault::IdxLength { expected });
-    }
-    Ok((dimensions, contents))
+    Ok(dimensions)
+}
+
+pub(super) fn read(file: &mut impl Read, bytes: &mut [u8]) -> Result<(), Fault> {
+    file.read_exact(bytes).map_err(|error| match error.kind() {
+        std::io::ErrorKind::UnexpectedEof => Fault::Truncated,
+        _ => error.into(),
+    })
 }
 
 /// The labels file beside an images file. Either may be the gzipped one.

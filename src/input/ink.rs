@@ -6,7 +6,7 @@ use image::{DynamicImage, GrayImage, Luma, imageops};
 /// Pictures whose lightest and darkest pixels are closer than this are blank.
 const MIN_CONTRAST: u8 = 24;
 /// The paper's brightness is estimated on a grid of this many cells a side.
-const GRID: u32 = 8;
+const GRID: u32 = 16;
 /// A blot is dirt when the largest one is this many times its area.
 const SPECK_RATIO: usize = 40;
 
@@ -65,7 +65,7 @@ pub(super) fn extract(mut grey: GrayImage) -> Result<GrayImage, InputError> {
         return Err(InputError::Blank);
     }
 
-    let blots = blots(&ink, peak / 3);
+    let blots = blots(&ink, peak / 5 * 2);
     let largest = blots.iter().map(Vec::len).max().unwrap_or(0);
     let kept = || blots.iter().filter(|blot| blot.len() * SPECK_RATIO >= largest).flatten();
     let [left, top, width, height] = bounds(kept().copied()).ok_or(InputError::Blank)?;
@@ -91,7 +91,7 @@ fn paper_brightness(grey: &GrayImage) -> GrayImage {
     let span = |cell: u32, size: u32| cell * size / GRID..((cell + 1) * size).div_ceil(GRID);
     let cells = GrayImage::from_fn(GRID, GRID, |column, row| {
         let pixels = span(row, height).flat_map(|y| span(column, width).map(move |x| (x, y)));
-        Luma([Histogram::of(pixels.map(|(x, y)| grey.get_pixel(x, y)[0])).quantile(0.7)])
+        Luma([Histogram::of(pixels.map(|(x, y)| grey.get_pixel(x, y)[0])).quantile(0.6)])
     });
     // A morphological closing: it fills cells that a thick stroke covers, and keeps gradients.
     let spread = |cells: &GrayImage, pick: fn(u8, u8) -> u8| {
@@ -100,7 +100,12 @@ fn paper_brightness(grey: &GrayImage) -> GrayImage {
             Luma([around.fold(cells.get_pixel(x, y)[0], pick)])
         })
     };
-    let closed = spread(&spread(&cells, u8::max), u8::min);
+    let repeat = |cells, pick| (0..GRID / 5).fold(cells, |cells, _| spread(&cells, pick));
+    let mut closed = repeat(repeat(cells.clone(), u8::max), u8::min);
+    // A cell that is only a little darker is in shade, which a closing overrates at the border.
+    let shaded =
+        closed.iter_mut().zip(cells.iter()).filter(|(closed, cell)| **cell >= **closed / 5 * 3);
+    shaded.for_each(|(closed, cell)| *closed = *cell);
     imageops::resize(&closed, width, height, imageops::FilterType::Triangle)
 }
 

@@ -53,6 +53,26 @@ impl Hash {
         }
     }
 
+    /// The low bits of many hashes. They are independent, so their divisions overlap.
+    #[inline(always)]
+    pub(super) fn of_all<const N: usize>(self, numbers: &[u128; N]) -> [u64; N] {
+        let mut hashes = [0; N];
+        match self {
+            // With a cube that fits in 64 bits, two multiplications replace each division.
+            Self::MishMash { modulus }
+                if modulus.checked_pow(3).is_some() && numbers.iter().all(|x| x >> 64 == 0) =>
+            {
+                let modulus = strength_reduce::StrengthReducedU64::new(modulus);
+                hashes
+                    .iter_mut()
+                    .zip(numbers)
+                    .for_each(|(hash, &x)| *hash = (x as u64 % modulus).pow(3) % modulus);
+            }
+            _ => hashes.iter_mut().zip(numbers).for_each(|(hash, &x)| *hash = self.low_bits(x)),
+        }
+        hashes
+    }
+
     #[inline]
     fn low_bits(self, x: u128) -> u64 {
         match self {
@@ -75,8 +95,13 @@ impl Bloom {
     /// The entries that an input number chooses: the hash's digits, lowest first.
     #[inline]
     pub fn entries(&self, x: u128) -> impl Iterator<Item = usize> + Clone + use<> {
-        let (hash, bits) = (self.hash.low_bits(x), self.entry_bits);
-        (0..self.hashes).map(move |digit| (hash >> (digit * bits) & ((1 << bits) - 1)) as usize)
+        let (bloom, hash) = (*self, self.hash.low_bits(x));
+        (0..self.hashes).map(move |digit| bloom.digit(hash, digit))
+    }
+
+    #[inline(always)]
+    pub(super) fn digit(&self, hash: u64, digit: usize) -> usize {
+        (hash >> (digit * self.entry_bits) & ((1 << self.entry_bits) - 1)) as usize
     }
 
     pub(super) fn validate(&self) -> Result<(), ModelError> {
@@ -120,4 +145,14 @@ fn invert(x: u64, prime: u64) -> u64 {
         factors = (factors.1, factors.0 - quotient * factors.1);
     }
     factors.0.rem_euclid(prime as i64) as u64
+}
+
+impl std::fmt::Display for Hash {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::MishMash { modulus } => write!(f, "MishMash modulo {modulus}"),
+            Self::Inverse { modulus } => write!(f, "the inverse modulo {modulus}"),
+            Self::FieldInverse => f.write_str("the inverse in the full field"),
+        }
+    }
 }

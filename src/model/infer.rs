@@ -3,6 +3,7 @@
 use super::{Filter, MASK_BITS, Model, Pool, Pooling, Wire};
 use crate::input::{InputError, InputKind};
 use maybe_rayon::prelude::*;
+use multiversion::multiversion;
 
 /// Samples in a [`Block`].
 pub(crate) const BLOCK: usize = 64;
@@ -17,23 +18,27 @@ pub struct Prediction {
 }
 
 /// The class with the highest score. Ties go to the lowest class.
-pub fn winner(scores: &[u32]) -> usize {
-    let ranked = scores.iter().enumerate().rev().max_by_key(|(_, score)| **score);
-    ranked.map_or(0, |(class, _)| class)
+pub fn winner<T: PartialOrd>(scores: &[T]) -> usize {
+    (1..scores.len()).fold(0, |best, class| if scores[class] > scores[best] { class } else { best })
 }
 
-/// Up to [`BLOCK`] inputs, pooled and transposed: for each byte position, that byte of every input.
-pub(crate) struct Block(Vec<[u8; BLOCK]>);
+/// Up to [`BLOCK`] inputs, transposed: for each byte position, that byte of every input.
+#[derive(Clone)]
+pub(crate) struct Block(pub(crate) Vec<[u8; BLOCK]>);
 
 impl Block {
-    pub(crate) fn new(inputs: &[u8], kind: &InputKind, pooling: Pooling) -> Self {
-        let input_bytes = kind.bytes();
+    pub(crate) fn new<'a>(inputs: impl Iterator<Item = &'a [u8]>, input_bytes: usize) -> Self {
         let mut positions = vec![[0; BLOCK]; input_bytes];
-        for (sample, input) in (0..BLOCK).zip(inputs.chunks_exact(input_bytes)) {
+        for (sample, input) in (0..BLOCK).zip(inputs) {
             for (position, &byte) in positions.iter_mut().zip(input) {
                 position[sample] = byte;
             }
         }
+        Self(positions)
+    }
+
+    pub(crate) fn pooled(self, kind: &InputKind, pooling: Pooling) -> Self {
+        let Self(positions) = self;
         if pooling.side == 1 {
             return Self(positions);
         }
@@ -53,7 +58,8 @@ impl Block {
     }
 
     /// For each sample, the bits on any number of wires, as a little-endian number.
-    pub(crate) fn read_number(&self, wires: &[Wire]) -> [u128; BLOCK] {
+    #[inline(always)]
+    fn read_number(&self, wires: &[Wire]) -> [u128; BLOCK] {
         let mut numbers = [[0; 16]; BLOCK];
         for (place, wires) in wires.chunks(8).enumerate() {
             for (number, byte) in numbers.iter_mut().zip(self.read(wires)) {
@@ -64,7 +70,7 @@ impl Block {
     }
 
     /// For each sample, the bits on up to eight wires, the first wire's in the lowest place.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn read(&self, wires: &[Wire]) -> [u8; BLOCK] {
         let mut patterns = [0; BLOCK];
         for (place, wire) in wires.iter().enumerate() {
@@ -89,7 +95,7 @@ impl Model {
 
     /// The scores of many inputs. Both are laid end to end.
     pub fn scores(&self, inputs: &[u8]) -> Result<Vec<u32>, InputError> {
-        let mut scores = vec![0; self.count_inputs(inputs)? * self.classes()];
+        let mut scores = vec![0; self.input().count(inputs)? * self.classes()];
         let input_bytes = self.input().bytes();
         scores
             .par_chunks_mut(BLOCK * self.classes())
@@ -98,50 +104,75 @@ impl Model {
         Ok(scores)
     }
 
-    /// How many inputs lie end to end in `inputs`.
-    pub(crate) fn count_inputs(&self, inputs: &[u8]) -> Result<usize, InputError> {
-        let expected = self.input().bytes();
-        match inputs.len() % expected {
-            0 => Ok(inputs.len() / expected),
-            found => Err(InputError::Length { expected, found }),
-        }
-    }
-
+    /// Up to [`BLOCK`] inputs, ready for the wires.
     pub(crate) fn block(&self, inputs: &[u8]) -> Block {
-        Block::new(inputs, self.input(), self.parts.pooling)
+        let bytes = self.input().bytes();
+        Block::new(inputs.chunks_exact(bytes), bytes).pooled(self.input(), self.parts.pooling)
     }
 
-    fn score(&self, block: &Block, scores: &mut [u32]) {
-        let mut tallies = vec![[0u16; BLOCK]; self.classes()];
-        for (filter, wires) in self.wiring().enumerate() {
-            match self.parts.filter {
-                Filter::Ram => {
-                    let entries = block.read(wires);
-                    for (group, tallies) in tallies.chunks_mut(MASK_BITS).enumerate() {
-                        let table = self.table(group, filter);
-                        tally(entries.map(|entry| table[usize::from(entry)]), tallies);
-                    }
-                }
-                Filter::Bloom(bloom) => {
-                    let chosen = block.read_number(wires).map(|number| bloom.entries(number));
-                    for (group, tallies) in tallies.chunks_mut(MASK_BITS).enumerate() {
-                        let table = self.table(group, filter);
-                        let all = |mask, entry: usize| mask & table[entry];
-                        tally(chosen.clone().map(|entries| entries.fold(u16::MAX, all)), tallies);
-                    }
-                }
-            }
-        }
+    pub(crate) fn score(&self, block: &Block, scores: &mut [u32]) {
+        let tallies = tallies(self, block);
         for (sample, scores) in scores.chunks_exact_mut(self.classes()).enumerate() {
             for (score, tally) in scores.iter_mut().zip(&tallies) {
                 *score = tally[sample].into();
             }
         }
     }
+
+    /// Gives each filter's votes on each sample, one group of [`MASK_BITS`] classes at a time.
+    #[inline(always)]
+    pub(crate) fn for_each_vote(&self, block: &Block, mut take: impl FnMut(usize, [u16; BLOCK])) {
+        let groups = self.classes().div_ceil(MASK_BITS);
+        for (filter, wires) in self.wiring().enumerate() {
+            let mut votes = [0; BLOCK];
+            match self.parts.filter {
+                Filter::Ram => {
+                    let entries = block.read(wires);
+                    for group in 0..groups {
+                        let table = self.table(group, filter);
+                        // The mask changes no entry; it shows the compiler that none is too large.
+                        let last = table.len().checked_sub(1).expect("a table has entries");
+                        for (votes, &entry) in votes.iter_mut().zip(&entries) {
+                            *votes = table[usize::from(entry) & last];
+                        }
+                        take(group, votes);
+                    }
+                }
+                Filter::Bloom(bloom) => {
+                    let hashes = bloom.hash.of_all(&block.read_number(wires));
+                    for group in 0..groups {
+                        let table = self.table(group, filter);
+                        votes.fill(u16::MAX);
+                        for digit in 0..bloom.hashes {
+                            for (votes, &hash) in votes.iter_mut().zip(&hashes) {
+                                *votes &= table[bloom.digit(hash, digit)];
+                            }
+                        }
+                        take(group, votes);
+                    }
+                }
+            }
+        }
+    }
+}
+
+/// Each class's votes on each sample.
+#[multiversion(targets("x86_64+avx512f+avx512bw+avx512vl", "x86_64+avx2"))]
+fn tallies(model: &Model, block: &Block) -> Vec<[u16; BLOCK]> {
+    let mut tallies = vec![[0; BLOCK]; model.classes()];
+    model.for_each_vote(
+        block,
+        #[inline(always)]
+        |group, votes| {
+            let classes = group * MASK_BITS..tallies.len().min((group + 1) * MASK_BITS);
+            tally(votes, &mut tallies[classes]);
+        },
+    );
+    tallies
 }
 
 /// Adds bit `c` of each sample's mask to that sample's tally for class `c`.
-#[inline]
+#[inline(always)]
 fn tally(mut masks: [u16; BLOCK], tallies: &mut [[u16; BLOCK]]) {
     for class in tallies {
         for (tally, mask) in class.iter_mut().zip(&mut masks) {

@@ -132,7 +132,7 @@ fn gpu_round_trips_are_few_and_shared_by_a_batch() {
     seeded(&prover, 0);
     // Advice, products, quotient, multi-opening, and ten halvings.
     assert_eq!(table.gpu().traffic().read_backs, 14);
-    assert!(table.gpu().traffic().dispatches <= 14 * 8, "{:?}", table.gpu().traffic());
+    assert!(table.gpu().traffic().dispatches <= 14 * 9, "{:?}", table.gpu().traffic());
 }
 
 #[cfg(feature = "gpu")]

@@ -1,86 +1,157 @@
-//! Random variations of a picture, so that the tables learn shapes rather than samples.
+//! Random variations of samples, so that the tables learn shapes rather than samples.
+//!
+//! A few samples share each variation. A block is transposed, so they then move as one vector.
 
-use crate::input::InputKind;
+use super::Recipe;
+use crate::{
+    input::InputKind,
+    model::{BLOCK, Block},
+};
+use multiversion::multiversion;
 use rand::{Rng, RngExt};
 
+/// Samples that share a variation.
+const SHARED: usize = 16;
 /// The warp is drawn at the corners of a grid with this many cells a side.
 const CELLS: usize = 3;
 
-/// The largest change of each kind. Each is drawn evenly between plus and minus its value.
-#[derive(Clone, Copy, Debug)]
-pub struct Distortion {
-    /// Rotation, in radians.
-    pub turn: f32,
-    /// Stretching of each axis, as a share of its length.
-    pub scale: f32,
-    /// Slant, in pixels across per pixel down.
-    pub shear: f32,
-    /// Movement along each axis, in pixels.
-    pub shift: f32,
-    /// Smooth local movement, in pixels.
-    pub warp: f32,
-    /// Brightness, as a share. Before a threshold it makes lines thicker or thinner.
-    pub gain: f32,
-}
+/// Where in the input each corner of the output's grid comes from.
+type Corners = [[[f32; 2]; CELLS + 1]; CELLS + 1];
 
-impl Distortion {
-    pub(super) fn apply(&self, kind: &InputKind, input: &[u8], rng: &mut impl Rng) -> Vec<u8> {
-        let [width, height, channels] = kind.dimensions();
-        let size = [width as f32 - 1.0, height as f32 - 1.0];
-        let corners = self.corners(size, rng);
-        let gain = 1.0 + spread(self.gain, rng);
-
-        let cell_of = |position: usize, extent: f32| {
-            let scaled = position as f32 / extent.max(1.0) * CELLS as f32;
-            let cell = (scaled as usize).min(CELLS - 1);
-            (cell, scaled - cell as f32)
-        };
-        let columns: Vec<_> = (0..width).map(|x| cell_of(x, size[0])).collect();
-        let between = |a: [f32; 2], b: [f32; 2], t| [mix(a[0], b[0], t), mix(a[1], b[1], t)];
-
-        let mut output = vec![0; input.len()];
-        for (y, row) in output.chunks_exact_mut(width * channels).enumerate() {
-            let (cell, down) = cell_of(y, size[1]);
-            let knots: [_; CELLS + 1] =
-                std::array::from_fn(|i| between(corners[cell][i], corners[cell + 1][i], down));
-            for (pixel, &(cell, across)) in row.chunks_exact_mut(channels).zip(&columns) {
-                let [x, y] = between(knots[cell], knots[cell + 1], across);
-                let (x, y) = (x.clamp(0.0, size[0]), y.clamp(0.0, size[1]));
-                let (left, top) = (x as u16, y as u16);
-                let (dx, dy) = (x - f32::from(left), y - f32::from(top));
-                let (left, top) = (usize::from(left), usize::from(top));
-                let (right, bottom) = ((left + 1).min(width - 1), (top + 1).min(height - 1));
-                for (channel, byte) in pixel.iter_mut().enumerate() {
-                    let at = |x, y| f32::from(input[(y * width + x) * channels + channel]);
-                    let row = |y| mix(at(left, y), at(right, y), dx);
-                    *byte = (gain * mix(row(top), row(bottom), dy) + 0.5) as u8;
-                }
+pub(super) fn distort(
+    mut block: Block,
+    kind: &InputKind,
+    recipe: &Recipe,
+    rng: &mut impl Rng,
+) -> Block {
+    if [
+        recipe.turn,
+        recipe.scale,
+        recipe.shear,
+        recipe.shift,
+        recipe.warp,
+        recipe.mirror,
+        recipe.gain,
+    ] != [0.0; 7]
+    {
+        let mut moved = Block(vec![[0; BLOCK]; block.0.len()]);
+        for group in 0..BLOCK / SHARED {
+            let gains = std::array::from_fn(|_| 1.0 + spread(recipe.gain, rng));
+            resample(
+                &block.0,
+                &mut moved.0,
+                group,
+                kind.dimensions(),
+                &corners(kind, recipe, rng),
+                &gains,
+            );
+        }
+        block = moved;
+    }
+    if recipe.noise > 0 {
+        let mut random = [0; BLOCK];
+        for bytes in &mut block.0 {
+            rng.fill_bytes(&mut random);
+            for (byte, random) in bytes.iter_mut().zip(random) {
+                let change = (i32::from(random as i8) * 2 + 1) * i32::from(recipe.noise) / 255;
+                // 0 is an empty cell, or a category that does not apply.
+                *byte =
+                    if *byte == 0 { 0 } else { (i32::from(*byte) + change).clamp(1, 255) as u8 };
             }
         }
-        output
     }
+    block
+}
 
-    /// Where in the input each corner of the output's grid comes from.
-    fn corners(&self, size: [f32; 2], rng: &mut impl Rng) -> [[[f32; 2]; CELLS + 1]; CELLS + 1] {
-        let (sin, cos) = libm::sincosf(spread(self.turn, rng));
-        let shear = spread(self.shear, rng);
-        let extent = size.map(|size| size * (1.0 + spread(self.scale, rng)));
-        let centre = size.map(|size| size / 2.0 + spread(self.shift, rng));
-        std::array::from_fn(|row| {
-            std::array::from_fn(|column| {
-                let y = (row as f32 / CELLS as f32 - 0.5) * extent[1];
-                let x = (column as f32 / CELLS as f32 - 0.5) * extent[0] + shear * y;
-                let turned = [cos * x - sin * y, sin * x + cos * y];
-                [0, 1].map(|axis| centre[axis] + turned[axis] + spread(self.warp, rng))
-            })
-        })
+/// Moves each sample by whole pixels, repeating its border.
+pub(super) fn shift(block: &Block, kind: &InputKind, most: f32, rng: &mut impl Rng) -> Block {
+    let (mut moved, most) = (Block(vec![[0; BLOCK]; block.0.len()]), most.round() as i32);
+    for group in 0..BLOCK / SHARED {
+        let by = [(); 2].map(|()| rng.random_range(-most..=most) as f32);
+        let corners =
+            grid(|at| [0, 1].map(|axis| (at[axis] + 0.5) * extent(kind)[axis] + by[axis]));
+        resample(&block.0, &mut moved.0, group, kind.dimensions(), &corners, &[1.0; SHARED]);
+    }
+    moved
+}
+
+fn corners(kind: &InputKind, recipe: &Recipe, rng: &mut impl Rng) -> Corners {
+    let (sin, cos) = libm::sincosf(spread(recipe.turn, rng));
+    let (shear, facing) =
+        (spread(recipe.shear, rng), if rng.random_bool(recipe.mirror.into()) { -1.0 } else { 1.0 });
+    let size = extent(kind).map(|size| size * (1.0 + spread(recipe.scale, rng)));
+    let centre = extent(kind).map(|size| size / 2.0 + spread(recipe.shift, rng));
+    grid(|[across, down]| {
+        let y = down * size[1];
+        let x = facing * across * size[0] + shear * y;
+        let turned = [cos * x - sin * y, sin * x + cos * y];
+        [0, 1].map(|axis| centre[axis] + turned[axis] + spread(recipe.warp, rng))
+    })
+}
+
+/// `source` takes a corner's place, from −½ to ½ on each axis.
+fn grid(mut source: impl FnMut([f32; 2]) -> [f32; 2]) -> Corners {
+    std::array::from_fn(|row| {
+        std::array::from_fn(|column| source([column, row].map(|at| at as f32 / CELLS as f32 - 0.5)))
+    })
+}
+
+fn extent(kind: &InputKind) -> [f32; 2] {
+    let [width, height, _] = kind.dimensions();
+    [width as f32 - 1.0, height as f32 - 1.0]
+}
+
+#[multiversion(targets("x86_64+avx512f+avx512bw+avx512vl", "x86_64+avx2"))]
+fn resample(
+    input: &[[u8; BLOCK]],
+    output: &mut [[u8; BLOCK]],
+    group: usize,
+    dimensions: [usize; 3],
+    corners: &Corners,
+    gains: &[f32; SHARED],
+) {
+    let [width, height, channels] = dimensions;
+    let cell_of = |position: usize, size: usize| {
+        let scaled = position as f32 / (size - 1).max(1) as f32 * CELLS as f32;
+        let cell = (scaled as usize).min(CELLS - 1);
+        (cell, scaled - cell as f32)
+    };
+    let between =
+        |a: [f32; 2], b: [f32; 2], t: f32| [a[0] + (b[0] - a[0]) * t, a[1] + (b[1] - a[1]) * t];
+    // A pixel and the next, and the next one's weight in 256ths.
+    let straddle = |at: f32, size: usize| {
+        let fixed = ((at * 256.0 + 0.5) as u32).min(256 * (size as u32 - 1));
+        ((fixed >> 8) as usize, ((fixed >> 8) as usize + 1).min(size - 1), fixed & 255)
+    };
+    let columns: Vec<_> = (0..width).map(|x| cell_of(x, width)).collect();
+    let gains = gains.map(|gain| (gain * 64.0).round() as u32);
+
+    for (y, row) in output.chunks_exact_mut(width * channels).enumerate() {
+        let (cell, down) = cell_of(y, height);
+        let knots: [_; CELLS + 1] =
+            std::array::from_fn(|i| between(corners[cell][i], corners[cell + 1][i], down));
+        for (pixel, &(cell, across)) in row.chunks_exact_mut(channels).zip(&columns) {
+            let [x, y] = between(knots[cell], knots[cell + 1], across);
+            let ((left, right, dx), (top, bottom, dy)) = (straddle(x, width), straddle(y, height));
+            for (channel, bytes) in pixel.iter_mut().enumerate() {
+                let at = |x: usize, y: usize| {
+                    input[(y * width + x) * channels + channel].as_chunks::<SHARED>().0[group]
+                };
+                let (a, b, c, d) =
+                    (at(left, top), at(right, top), at(left, bottom), at(right, bottom));
+                let mut mixed = [0; SHARED];
+                for i in 0..SHARED {
+                    let upper = u32::from(a[i]) * (256 - dx) + u32::from(b[i]) * dx;
+                    let lower = u32::from(c[i]) * (256 - dx) + u32::from(d[i]) * dx;
+                    mixed[i] = (((upper * (256 - dy) + lower * dy) * gains[i] + (1 << 21)) >> 22)
+                        .min(255) as u8;
+                }
+                bytes.as_chunks_mut().0[group] = mixed;
+            }
+        }
     }
 }
 
 fn spread(limit: f32, rng: &mut impl Rng) -> f32 {
     limit * (2.0 * rng.random::<f32>() - 1.0)
-}
-
-fn mix(a: f32, b: f32, t: f32) -> f32 {
-    a + (b - a) * t
 }

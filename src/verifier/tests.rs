@@ -67,7 +67,8 @@ fn changing_any_byte_of_a_proof_gets_it_rejected() {
 #[test]
 fn changing_what_a_proof_says_gets_it_rejected() {
     let (proof, verifier) = (prove(&small(), 0).proof, Verifier::new(&small()));
-    let cases: [(fn(&mut Chunk), _); 9] = [
+    type Change = fn(&mut Chunk);
+    let cases: [(Change, _); 9] = [
         (
             |chunk| chunk.statement.claims[0].class = (chunk.statement.claims[0].class + 1) % 3,
             Rejection::False,
@@ -161,7 +162,8 @@ fn an_aggregate_cannot_be_rearranged() {
             chunk.statement.place = Some(Place { job: [1; 16], index, count })
         });
     };
-    let moves: [&dyn Fn(&mut Vec<Chunk>); 4] = [
+    type Move<'a> = &'a dyn Fn(&mut Vec<Chunk>);
+    let moves: [Move; 4] = [
         &|chunks| chunks.swap(0, 1),
         &|chunks| _ = chunks.pop(),
         &|chunks| chunks.push(chunks[2].clone()),

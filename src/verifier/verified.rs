@@ -76,9 +76,27 @@ impl Verified {
         &self.claims
     }
 
+    /// The groups of claims that share a seal, and so are about one input.
+    pub fn repeated_seals(&self) -> Vec<Vec<usize>> {
+        repeated(
+            self.claims
+                .iter()
+                .enumerate()
+                .filter_map(|(index, claim)| Some((claim.seal?, index)))
+                .collect(),
+        )
+    }
+
     /// Which claim is about the input in `opening`.
     pub fn open(&self, opening: &Opening) -> Result<usize, Rejection> {
         let seal = opening.seal(self.layout, self.input_bytes).ok_or(Rejection::OtherOpening)?;
         self.claims.iter().position(|claim| claim.seal == Some(seal)).ok_or(Rejection::OtherOpening)
     }
+}
+
+/// The groups of owners that share a seal.
+pub fn repeated<T: Clone>(mut owners: Vec<(Seal, T)>) -> Vec<Vec<T>> {
+    owners.sort_by_key(|(seal, _)| seal.0);
+    let groups = owners.chunk_by(|a, b| a.0 == b.0).filter(|group| group.len() > 1);
+    groups.map(|group| group.iter().map(|(_, owner)| owner.clone()).collect()).collect()
 }

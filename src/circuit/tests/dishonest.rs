@@ -11,8 +11,10 @@ use ff::Field;
 
 const INPUT: [u8; 8] = [200, 10, 130, 90, 255, 0, 64, 127];
 
+type Change = (&'static str, fn(Fp) -> Fp);
+
 /// Changes the first hint of each name.
-fn first(changes: &[(&'static str, fn(Fp) -> Fp)]) -> impl FnMut(&'static str, Fp) -> Fp + use<> {
+fn first(changes: &[Change]) -> impl FnMut(&'static str, Fp) -> Fp + use<> {
     let mut changes = changes.to_vec();
     move |name, honest| match changes.iter().position(|(wanted, _)| *wanted == name) {
         Some(index) => changes.remove(index).1(honest),
@@ -52,11 +54,7 @@ where
     lies.into_iter().next().expect("the cheat changes some model's scores")
 }
 
-fn failures_of(
-    shape: &Shape,
-    lookup: Lookup,
-    changes: &[(&'static str, fn(Fp) -> Fp)],
-) -> BTreeSet<String> {
+fn failures_of(shape: &Shape, lookup: Lookup, changes: &[Change]) -> BTreeSet<String> {
     let (judge, advice, instance) =
         lie(shape, Variant { lookup, ..Variant::default() }, || first(changes));
     judge.failures(&advice, &instance)
@@ -237,7 +235,7 @@ fn an_inverse_cannot_be_denied() {
 fn an_inverse_plus_the_fields_order_is_caught() {
     // x = 1 is its own inverse, and 1 + p also fits in 255 bits: top bit set, low bits t + 1.
     let shape = Shape { filters: 1, fan_in: 1, ..bloom(2) };
-    let changes: [(_, fn(Fp) -> Fp); 3] = [
+    let changes: [Change; 3] = [
         ("entry", one_more),
         ("low", |_| field::slice(Fp::from_raw([MODULUS[0], MODULUS[1], 0, 0]), 8, 120)),
         ("top", flip),

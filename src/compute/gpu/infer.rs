@@ -41,7 +41,7 @@ impl GpuModel {
     /// The same as [`Model::scores`].
     pub async fn scores(&self, inputs: &[u8]) -> Result<Vec<u32>, GpuError> {
         let Self { gpu, model, .. } = self;
-        model.count_inputs(inputs).map_err(|error| GpuError::Input(error.to_string()))?;
+        model.input().count(inputs).map_err(|error| GpuError::Input(error.to_string()))?;
         let input_bytes = model.input().bytes();
         let batch = (SUBMISSION_SIZE / model.filters().max(input_bytes)).min(MAX_WORKGROUPS);
 

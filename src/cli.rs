@@ -1,0 +1,127 @@
+//! The command line. It reads files, calls the library and reports; it decides nothing else.
+
+mod batch;
+mod bench;
+mod data;
+mod eval;
+mod evolve;
+mod files;
+mod inspect;
+mod key;
+mod output;
+mod predict;
+mod prove;
+mod report;
+mod train;
+mod verify;
+
+use anyhow::Result;
+use clap::{CommandFactory, Parser, Subcommand};
+use output::Output;
+use std::{io, num::NonZeroU16, process::ExitCode};
+
+const EXAMPLES: &str = "\
+Examples:
+  zkwnn predict seven.png
+  zkwnn prove seven.png -o seven.proof --message 'Ada, contest 12'
+  zkwnn verify seven.proof --class 7
+  zkwnn train mnist/ -o digits.wnn --recipe digits
+  zkwnn prove-batch pictures/ -o proofs/ && zkwnn verify proofs/
+
+Exit status: 0 for success, 1 for a rejected proof or a failed sample, 2 for any other error.";
+
+/// Prove in zero knowledge what a weightless neural network says about a private input.
+#[derive(Parser)]
+#[command(name = "zkwnn", version, after_help = EXAMPLES)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+    /// Print one JSON object on standard output.
+    #[arg(long, global = true)]
+    json: bool,
+    /// How many threads to use. The default is one for each core.
+    #[arg(long, global = true, value_name = "N")]
+    threads: Option<NonZeroU16>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Predict(predict::Predict),
+    Eval(eval::Eval),
+    Train(Box<train::Train>),
+    Evolve(evolve::Evolve),
+    Prove(prove::Prove),
+    ProveBatch(batch::ProveBatch),
+    Verify(verify::Verify),
+    Key(key::MakeKey),
+    Inspect(inspect::Inspect),
+    Convert(inspect::Convert),
+    Bench(bench::Bench),
+    /// Work with public data sets.
+    #[command(subcommand)]
+    Data(data::Data),
+    /// Print a shell's completion script.
+    #[command(after_help = "Example:\n  source <(zkwnn completions bash)")]
+    Completions {
+        /// The shell.
+        shell: clap_complete::Shell,
+    },
+    /// Print the manual page.
+    #[command(after_help = "Example:\n  zkwnn man | man -l -")]
+    Man {
+        /// The command whose page to print.
+        command: Option<String>,
+    },
+}
+
+/// Runs the command line, and gives its exit status.
+pub fn main() -> ExitCode {
+    let Arguments { command, json, threads } = Arguments::parse();
+    let output = Output { json };
+    // Joining the pool saves handing every parallel loop to another thread.
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.map_or(0, |n| n.get().into()));
+    let outcome = pool.use_current_thread().build_global().map_err(Into::into);
+    match outcome.and_then(|()| command.run(output)) {
+        Ok(true) => ExitCode::SUCCESS,
+        Ok(false) => ExitCode::from(1),
+        Err(error) => {
+            output.error(&error);
+            ExitCode::from(2)
+        }
+    }
+}
+
+impl Command {
+    /// Whether everything was accepted or proved.
+    fn run(self, output: Output) -> Result<bool> {
+        match self {
+            Self::ProveBatch(command) => return command.run(output),
+            Self::Verify(command) => return command.run(output),
+            Self::Key(command) => return command.run(output),
+            Self::Predict(command) => command.run(output)?,
+            Self::Eval(command) => command.run(output)?,
+            Self::Train(command) => command.run(output)?,
+            Self::Evolve(command) => command.run(output)?,
+            Self::Prove(command) => command.run(output)?,
+            Self::Inspect(command) => command.run(output)?,
+            Self::Convert(command) => command.run(output)?,
+            Self::Bench(command) => command.run(output)?,
+            Self::Data(command) => command.run(output)?,
+            Self::Completions { shell } => {
+                let mut script = Vec::new();
+                clap_complete::generate(shell, &mut Arguments::command(), "zkwnn", &mut script);
+                io::copy(&mut script.as_slice(), &mut io::stdout())?;
+            }
+            Self::Man { command } => {
+                let mut page = Arguments::command();
+                page.build();
+                if let Some(name) = command {
+                    let found = page.find_subcommand(&name).cloned();
+                    page = found.ok_or_else(|| anyhow::anyhow!("there is no command `{name}`"))?;
+                }
+                clap_mangen::Man::new(page).render(&mut io::stdout())?;
+            }
+        }
+        Ok(true)
+    }
+}

@@ -1,0 +1,90 @@
+//! One proof of many samples. Finished chunks wait beside the secrets until all are there.
+
+use super::{CELLS_IN_FLIGHT, Run, Tally};
+use crate::{
+    cli::files::{self, Readers},
+    proof::{Place, Proof},
+    prover::random_bytes,
+};
+use anyhow::{Result, ensure};
+use pollster::block_on;
+use std::fs;
+
+impl Run {
+    pub(super) fn aggregate(&self) -> Result<Tally> {
+        let (store, _lock) = (&self.store, self.store.lock()?);
+        let (prover, size) = self.prover(5 * CELLS_IN_FLIGHT)?;
+        // Every chunk says how many there are, so the readable samples are counted first.
+        let mut count = 0;
+        let failed = self.for_each_group(size, |_| {
+            count += 1;
+            Ok(())
+        })?;
+        self.report_failures(&failed);
+        self.bar.dec_length(failed.len() as u64);
+        ensure!(count > 0, "there is no sample to prove");
+
+        let waiting = store.secrets().join("chunks");
+        let path = |index: u32| waiting.join(index.to_string());
+        let finished = store
+            .output
+            .exists()
+            .then(|| files::parse(&store.output, Proof::from_bytes))
+            .transpose()?;
+        let mut finished = finished.map(|proof| proof.chunks.into_iter());
+        fs::create_dir_all(&waiting)?;
+
+        let mut tally = Tally { failed, ..Tally::default() };
+        let mut place = Place { job: random_bytes()?, index: 0, count };
+        self.for_each_group(size, |group| {
+            let earlier = match &mut finished {
+                Some(chunks) => chunks.next(),
+                None if path(place.index).exists() => {
+                    files::parse(&path(place.index), Proof::from_bytes)?.chunks.pop()
+                }
+                None => None,
+            };
+            if let Some(chunk) = earlier {
+                place.job = chunk
+                    .statement
+                    .place
+                    .filter(|_| place.index == 0)
+                    .map_or(place.job, |first| first.job);
+                ensure!(
+                    chunk.statement.place == Some(place),
+                    "the samples have changed since this job began; use a new output"
+                );
+                store.check_same(&chunk.statement, &group, &self.model)?;
+                tally.already_done += group.len();
+            } else {
+                ensure!(
+                    finished.is_none(),
+                    "{} lacks some chunks; use a new output",
+                    store.output.display()
+                );
+                let inputs: Vec<_> = group.iter().map(|(_, input)| input.as_slice()).collect();
+                let (chunk, openings) =
+                    block_on(prover.prove_chunk(&inputs, &self.disclosure, place))?;
+                group
+                    .iter()
+                    .zip(&openings)
+                    .try_for_each(|((index, _), opening)| store.save_opening(*index, opening))?;
+                files::write(&path(place.index), &chunk.to_bytes(), Readers::Owner)?;
+                tally.proved += group.len();
+            }
+            place.index += 1;
+            self.advance(group.len());
+            Ok(())
+        })?;
+        ensure!(place.index == count, "the samples changed while they were being proved");
+
+        if finished.is_none() {
+            let join = |file: &mut dyn std::io::Write| {
+                (0..count).try_for_each(|index| Ok(file.write_all(&fs::read(path(index))?)?))
+            };
+            files::write_with(&store.output, Readers::Anyone, join)?;
+        }
+        fs::remove_dir_all(waiting)?;
+        Ok(tally)
+    }
+}

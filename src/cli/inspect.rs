@@ -1,0 +1,159 @@
+use super::{
+    files::{self, Readers},
+    key,
+    output::{Output, list},
+    prove::CircuitOptions,
+};
+use crate::{
+    circuit::{Circuit, Variant},
+    format::FileKind,
+    model::{Filter, Model},
+    proof::{
+        Chunk, Claim, Key, Proof, Statement,
+        link::{self, Link},
+    },
+    text::quoted,
+};
+use anyhow::{Result, bail};
+use serde_json::{Value, json};
+use std::path::PathBuf;
+
+/// Show a model's shape and circuit, or the public contents of a proof or key.
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  zkwnn inspect small.hdf5\n  zkwnn inspect seven.proof --json")]
+pub(super) struct Inspect {
+    /// A model, proof, link or key; `-` is standard input.
+    #[arg(default_value = "builtin", value_name = "MODEL|PROOF|KEY")]
+    file: PathBuf,
+    #[command(flatten)]
+    circuit: CircuitOptions,
+}
+
+/// Rewrite a model, such as Zero Gravity's HDF5, in zkwnn's format.
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  zkwnn convert small.hdf5 -o small.wnn")]
+pub(super) struct Convert {
+    /// The model; `builtin` is the built-in one.
+    model: PathBuf,
+    /// Where to write it.
+    #[arg(short, long, value_name = "MODEL")]
+    output: PathBuf,
+}
+
+impl Inspect {
+    pub(super) fn run(self, output: Output) -> Result<()> {
+        let variant = self.circuit.variant(false);
+        let (json, lines) =
+            match self.file.to_str().filter(|_| !self.file.exists() && self.file != *"-") {
+                Some(text) if link::is_link(text) => describe_proof(&Link::parse(text)?.proof),
+                Some(_) => describe_model(&files::load_model(&self.file)?, variant),
+                None => files::parse(&self.file, |bytes| match FileKind::of(bytes) {
+                    Some(FileKind::Key) => Ok(key::describe(&Key::from_bytes(bytes)?)),
+                    Some(FileKind::Opening) => {
+                        bail!("this is an opening, which is secret; `verify --opening` checks it")
+                    }
+                    Some(FileKind::Proof) => Ok(describe_proof(&Proof::from_bytes(bytes)?)),
+                    _ if link::is_link(&String::from_utf8_lossy(bytes)) => {
+                        Ok(describe_proof(&Link::from_file(bytes)?.proof))
+                    }
+                    _ => Ok(describe_model(&Model::from_bytes(bytes)?, variant)),
+                })?,
+            };
+        output.result(json, lines)
+    }
+}
+
+impl Convert {
+    pub(super) fn run(self, output: Output) -> Result<()> {
+        files::check_destination(&self.output, [&self.model])?;
+        let model = files::load_model(&self.model)?;
+        files::write(&self.output, &model.to_bytes(), Readers::Anyone)?;
+        let (json, lines) = describe_model(&model, Variant::default());
+        output.result(json, [format!("Wrote {}.", self.output.display())].into_iter().chain(lines))
+    }
+}
+
+fn describe_model(model: &Model, variant: Variant) -> (Value, Vec<String>) {
+    let (parts, file_bytes) = (model.parts(), model.to_bytes().len());
+    let kind = match parts.filter {
+        Filter::Ram => "RAM".to_owned(),
+        Filter::Bloom(bloom) => format!("Bloom, {} hashes by {}", bloom.hashes, bloom.hash),
+    };
+    let labels: Vec<_> = model.labels().iter().map(|label| quoted(label)).collect();
+    let mut lines =
+        vec![format!("Digest:  {}", model.digest()), format!("Input:   {}", model.input())];
+    let pooling = parts.pooling;
+    lines.extend(
+        (pooling.side > 1)
+            .then(|| format!("Pooling: {:?} over {1} × {1}", pooling.pool, pooling.side)),
+    );
+    lines.extend([
+        format!("Classes: {}", labels.join(" ")),
+        format!(
+            "Filters: {} of {} inputs and {} entries ({kind})",
+            model.filters(),
+            parts.fan_in,
+            model.entries()
+        ),
+        format!("Size:    {} bytes of tables, in a file of {file_bytes}", parts.votes.len()),
+    ]);
+    let mut json = json!({
+        "kind": "model", "digest": model.digest().to_string(), "input": model.input().to_string(),
+        "input_bytes": model.input().bytes(), "pooling": pooling, "classes": model.classes(),
+        "labels": model.labels(), "filters": model.filters(), "filter": parts.filter,
+        "filter_inputs": parts.fan_in, "entries": model.entries(), "table_bytes": parts.votes.len(),
+        "file_bytes": file_bytes,
+    });
+
+    match Circuit::new(model, variant).map(|circuit| circuit.layout()) {
+        Err(error) => lines.push(format!("Circuit: none, since {error}")),
+        Ok(layout) => {
+            let (Variant { sealed, lookup, .. }, claims) =
+                (variant, vec![Claim { class: 0, scores: None }]);
+            let statement = Statement {
+                model: model.digest(),
+                sealed,
+                lookup,
+                message: String::new(),
+                place: None,
+                claims,
+            };
+            let proof_bytes = Chunk { statement, transcript: vec![0; layout.transcript_bytes(1)] }
+                .to_bytes()
+                .len();
+            let (rows, advice, fixed) =
+                (layout.rows(), layout.advice_columns(), layout.fixed_columns());
+            lines.push(format!("Circuit: {rows} rows, {advice} advice and {fixed} fixed columns, degree {} ({variant})", layout.degree()));
+            lines.push(format!("Proof:   {proof_bytes} bytes, plus its message and any scores"));
+            json["rows"] = rows.into();
+            json["columns"] = json!({ "advice": advice, "fixed": fixed });
+            json["degree"] = layout.degree().into();
+            json["proof_bytes"] = proof_bytes.into();
+        }
+    }
+    (json, lines)
+}
+
+fn describe_proof(proof: &Proof) -> (Value, Vec<String>) {
+    let (first, bytes) = (&proof.chunks[0].statement, proof.to_bytes().len());
+    let mut lines = vec![
+        "This proof has NOT been verified. It claims:".to_owned(),
+        format!("Model:   {}", first.model),
+        format!("Options: {}", first.variant()),
+        format!("Message: {}", quoted(&first.message)),
+    ];
+    lines.extend(proof.claims().map(|Claim { class, scores }| match scores {
+        Some(scores) => format!("Class:   number {class}, with scores {}", list(scores)),
+        None => format!("Class:   number {class}"),
+    }));
+    lines.push(format!("Size:    {bytes} bytes"));
+    let claims: Vec<_> = proof.claims().collect();
+    let single = claims.first().filter(|_| claims.len() == 1);
+    let json = json!({
+        "kind": "proof", "verified": false, "model": first.model.to_string(), "sealed": first.sealed,
+        "lookup": first.lookup, "aggregate": first.place.is_some(), "message": first.message,
+        "class": single.map(|claim| claim.class), "scores": single.and_then(|claim| claim.scores.as_ref()),
+        "claims": claims, "proof_bytes": bytes,
+    });
+    (json, lines)
+}

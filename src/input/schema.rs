@@ -1,0 +1,74 @@
+//! What a table model stores about its columns.
+
+use serde::{Deserialize, Serialize};
+use std::fmt;
+
+/// The rules that turn a table's row into a model's input.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Schema {
+    /// The number of columns in the training table, ignored ones included.
+    pub width: usize,
+    /// Where the labels were.
+    pub label: Column,
+    /// The columns that the model reads, in the order of their bytes.
+    pub features: Vec<Feature>,
+}
+
+/// A column of the training table.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Column {
+    /// Counted from 0.
+    pub position: usize,
+    /// From the header, if there was one.
+    pub name: Option<String>,
+}
+
+/// A column that the model reads.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Feature {
+    /// Which one.
+    pub column: Column,
+    /// How its cells become bytes.
+    pub encoding: Encoding,
+}
+
+/// How a cell becomes bytes.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Encoding {
+    /// One byte: 0 if empty, else 1 to 255 along these rising knots. Values beyond them clamp.
+    Number(Vec<f64>),
+    /// One byte for each name: 255 for the cell's, else 0.
+    Category(Vec<String>),
+}
+
+impl Schema {
+    pub(super) fn bytes(&self) -> usize {
+        let bytes = |feature: &Feature| match &feature.encoding {
+            Encoding::Number(_) => 1,
+            Encoding::Category(names) => names.len(),
+        };
+        self.features.iter().map(bytes).sum()
+    }
+
+    pub(crate) fn is_valid(&self) -> bool {
+        let sound = |Feature { column, encoding }: &Feature| {
+            let rises = |knots: &[f64]| {
+                knots.is_sorted_by(|a, b| a < b) && knots.iter().all(|knot| knot.is_finite())
+            };
+            column.position < self.width
+                && column.position != self.label.position
+                && !matches!(encoding, Encoding::Number(knots) if !rises(knots))
+        };
+        self.label.position < self.width && self.features.iter().all(sound)
+    }
+}
+
+impl fmt::Display for Column {
+    /// Its name, or its number counted from 1.
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.name {
+            Some(name) if !name.is_empty() => f.write_str(&crate::text::quoted(name)),
+            _ => write!(f, "{}", self.position + 1),
+        }
+    }
+}

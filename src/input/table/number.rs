@@ -1,0 +1,65 @@
+//! Numbers as spreadsheets write them: with a decimal point or comma, and perhaps in groups.
+
+/// The mark before the decimals.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Decimal {
+    Point,
+    Comma,
+}
+
+impl Decimal {
+    /// The mark that a table uses, if its cells agree on one.
+    pub(super) fn of<'a>(cells: impl Iterator<Item = &'a String>) -> Option<Self> {
+        let mut shown = cells.filter(|cell| cell.contains(['.', ','])).filter_map(|cell| {
+            match (Self::Point.read(cell), Self::Comma.read(cell)) {
+                (Some(_), None) => Some(Self::Point),
+                (None, Some(_)) => Some(Self::Comma),
+                _ => None,
+            }
+        });
+        shown.next().filter(|&first| shown.all(|other| other == first))
+    }
+
+    fn read(self, cell: &str) -> Option<f64> {
+        let (mark, other) = if self == Self::Point { ('.', ',') } else { (',', '.') };
+        let (whole, decimals) =
+            cell.split_once(mark).map_or((cell, None), |(whole, decimals)| (whole, Some(decimals)));
+        let mut groups = whole.split([other, ' ', '\u{a0}', '\u{202f}', '\'', '’']);
+        let mut plain = groups.next()?.replace('−', "-");
+        let leading = plain.trim_start_matches(['-', '+']);
+        let may_group = (1..=3).contains(&leading.len()) && !leading.starts_with('0');
+        for group in groups {
+            plain += (may_group && group.len() == 3 && group.bytes().all(|b| b.is_ascii_digit()))
+                .then_some(group)?;
+        }
+        plain.extend(decimals.into_iter().flat_map(|decimals| [".", decimals]));
+        plain.parse().ok().filter(|value: &f64| !value.is_nan())
+    }
+}
+
+pub(super) fn is_missing(cell: &str) -> bool {
+    ["", "?", "-", "na", "n/a", "#n/a", "nan", "null"]
+        .iter()
+        .any(|mark| cell.eq_ignore_ascii_case(mark))
+}
+
+pub(super) fn looks_numeric(cell: &str) -> bool {
+    Decimal::Point.read(cell).or_else(|| Decimal::Comma.read(cell)).is_some()
+}
+
+/// The error completes a sentence that starts with the cell.
+pub(super) fn parse(cell: &str, table: Option<Decimal>) -> Result<f64, &'static str> {
+    if let Ok(whole) = cell.parse::<i32>() {
+        return Ok(whole.into());
+    }
+    match (Decimal::Point.read(cell), Decimal::Comma.read(cell), table) {
+        (None, None, _) => Err("is not a number"),
+        (Some(value), None, _)
+        | (None, Some(value), _)
+        | (_, Some(value), Some(Decimal::Comma)) => Ok(value),
+        (Some(_), Some(_), None) if cell.contains(',') => Err(
+            "could have a decimal comma or a thousands mark; write it with a point, or with neither",
+        ),
+        (Some(value), ..) => Ok(value),
+    }
+}

@@ -1,0 +1,86 @@
+use super::*;
+
+const CLEAN: &str = "size,weight,colour,kind\n1.5,1200.25,red,cat\n2.5,,blue,dog\n3.5,900,red,cat\n4.5,15,blue,dog\n";
+
+fn options(label: &str) -> TableOptions {
+    TableOptions {
+        label: Some(label.into()).filter(|label: &String| !label.is_empty()),
+        ignore: Vec::new(),
+    }
+}
+
+fn schema(text: &str, label: &str) -> Result<Schema, TableError> {
+    Grid::parse(text.as_bytes())?.schema(&options(label))
+}
+
+fn inputs(bytes: &[u8]) -> Result<Vec<Vec<u8>>, TableError> {
+    let rows = Rows::new(Grid::parse(bytes)?, &schema(CLEAN, "kind").unwrap())?;
+    (0..rows.len()).map(|index| rows.input(index)).collect()
+}
+
+#[test]
+fn a_row_becomes_bytes_by_the_stored_rules() {
+    assert_eq!(
+        inputs(CLEAN.as_bytes()).unwrap(),
+        [[1, 255, 0, 255], [86, 0, 255, 0], [170, 128, 0, 255], [255, 1, 255, 0]]
+    );
+    assert_eq!(inputs(b"-1e300,1e300,green").unwrap(), [[1, 255, 0, 0]]);
+    assert_eq!(inputs(b"2,N/A,RED,cat").unwrap(), [[43, 0, 0, 255]]);
+}
+
+#[test]
+fn tables_as_people_save_them_read_like_the_clean_one() {
+    let saved = [
+        format!("\u{feff}{}", CLEAN.replace('\n', "\r\n")),
+        CLEAN.replace(',', ";").replace('.', ",").replace("1200", "1.200"),
+        CLEAN.replace(',', "\t"),
+        CLEAN.replace(",,", ",?,").replace(',', "   "),
+        CLEAN.replace(',', ", ").replace("red", "\"red\""),
+        CLEAN.replace("1200.25", "\"1,200.25\"").replace('\n', ",,\n\n"),
+        format!("Pets of 2026,,,\nMeasured by the vet\n,,,\n{CLEAN}"),
+    ];
+    for text in saved {
+        assert_eq!(schema(&text, "kind").unwrap(), schema(CLEAN, "kind").unwrap(), "{text}");
+        assert_eq!(inputs(text.as_bytes()).unwrap(), inputs(CLEAN.as_bytes()).unwrap(), "{text}");
+    }
+    let utf16: Vec<_> = "\u{feff}Colour,weight,size\nred,900,3.5"
+        .encode_utf16()
+        .flat_map(u16::to_le_bytes)
+        .collect();
+    assert_eq!(inputs(&utf16).unwrap(), [[170, 128, 0, 255]]);
+}
+
+#[test]
+fn the_label_is_guessed_only_when_one_column_is_plausible() {
+    assert_eq!(schema("1.5 7 a\n2.5 8 b\n3.5 9 a\n4.5 6 b\n", "").unwrap().label.position, 2);
+    assert!(schema(CLEAN, "").unwrap_err().0.contains(r#""colour", "kind" could each be"#));
+    assert_eq!(schema(&CLEAN.replace("kind", "Class"), "").unwrap().label.position, 3);
+    assert_eq!(
+        ["first", "last", "3"].map(|label| schema(CLEAN, label).unwrap().label.position),
+        [0, 3, 2]
+    );
+}
+
+#[test]
+fn faults_are_named() {
+    let cases: [(&[u8], &str); 7] = [
+        (b"2;1,234;red", "decimal comma or a thousands mark"),
+        (b"1,2,red\n\n3,heavy,red", "line 3, column \"weight\": \"heavy\" is not a number"),
+        (b"1,2,red\n1,2,red\n3,4", "line 3 has 2 cells"),
+        (b"size,mass,colour\n1,2,red", "no column \"weight\""),
+        (b"1,2", "rows have 2 columns"),
+        (b"1,2,r\xe9d", "UTF-8"),
+        (b"\n\n", "empty"),
+    ];
+    for (bytes, cause) in cases {
+        let error = inputs(bytes).unwrap_err().0;
+        assert!(error.contains(cause), "{error}");
+    }
+    let with_ids: String = (0..30).map(|row| format!("id-{row},{row}.5,{}\n", row % 2)).collect();
+    assert!(schema(&with_ids, "last").unwrap_err().0.contains("--ignore"));
+    let ignoring = TableOptions { ignore: vec!["first".into()], ..options("") };
+    assert_eq!(
+        Grid::parse(with_ids.as_bytes()).unwrap().schema(&ignoring).unwrap().features.len(),
+        1
+    );
+}

@@ -1,0 +1,175 @@
+//! Discrete simulated bifurcation (Goto and others, 2021): a heuristic for QUBO problems.
+//!
+//! Each bit is a particle between two walls, pushed by the signs of the others. A force that
+//! holds all at the centre fades, and each settles against one wall.
+
+use maybe_rayon::prelude::*;
+use rand::{RngExt, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+
+const STEPS: usize = 2000;
+const TIME_STEP: f32 = 0.5;
+
+/// Minimise xᵀ·`quadratic`·x + `linear`·x over vectors of bits.
+pub(super) struct Qubo<'a> {
+    /// Symmetric, row by row.
+    pub(super) quadratic: &'a [f32],
+    pub(super) linear: Vec<f32>,
+}
+
+/// Some bits, and the slope of the energy along each.
+struct State<'a> {
+    qubo: &'a Qubo<'a>,
+    bits: Vec<bool>,
+    /// The change in energy if a bit were set rather than clear.
+    slopes: Vec<f32>,
+    energy: f64,
+}
+
+impl Qubo<'_> {
+    /// The best of `runs` runs, each followed by steepest descent. With `count`, that many bits
+    /// are set: the descent adds or removes bits until they are, and then exchanges them.
+    pub(super) fn solve(
+        &self,
+        count: Option<usize>,
+        runs: usize,
+        rng: &mut ChaCha8Rng,
+    ) -> Vec<bool> {
+        let seeds: Vec<_> = (0..runs).map(|run| (run, ChaCha8Rng::from_rng(rng))).collect();
+        let ends = seeds.into_par_iter().map(|(run, mut rng)| {
+            // The best coupling differs from problem to problem, so the runs try several.
+            let mut state = self.bifurcate([1.0, 4.0, 16.0, 64.0][run % 4], &mut rng);
+            state.descend(count);
+            state
+        });
+        let best =
+            ends.collect::<Vec<_>>().into_iter().min_by(|a, b| a.energy.total_cmp(&b.energy));
+        best.expect("there is a run").bits
+    }
+
+    fn row(&self, bit: usize) -> &[f32] {
+        &self.quadratic[bit * self.linear.len()..][..self.linear.len()]
+    }
+
+    fn bifurcate(&self, strength: f32, rng: &mut ChaCha8Rng) -> State<'_> {
+        let size = self.linear.len();
+        let slopes = (0..size).map(|bit| self.linear[bit] + self.row(bit)[bit]).collect();
+        let mut state = State { qubo: self, bits: vec![false; size], slopes, energy: 0.0 };
+        // Each particle's force is measured against all that the others could exert on it.
+        let reach = |bit| self.row(bit).iter().map(|q| q.abs()).sum::<f32>() + f32::MIN_POSITIVE;
+        let couplings: Vec<_> = (0..size).map(|bit| strength / reach(bit)).collect();
+        let mut particles: Vec<[f32; 2]> =
+            (0..size).map(|_| [(); 2].map(|()| rng.random_range(-0.1..0.1))).collect();
+
+        let mut best = (state.energy, state.bits.clone());
+        for step in 0..STEPS {
+            let hold = 1.0 - step as f32 / STEPS as f32;
+            // One at a time, so that alike bits do not all swing together.
+            for (bit, [position, momentum]) in particles.iter_mut().enumerate() {
+                *momentum -= TIME_STEP * (hold * *position + couplings[bit] * state.slopes[bit]);
+                *position += TIME_STEP * *momentum;
+                if position.abs() > 1.0 {
+                    (*position, *momentum) = (position.signum(), 0.0);
+                }
+                if state.bits[bit] != (*position > 0.0) {
+                    state.flip(bit);
+                }
+            }
+            if state.energy < best.0 {
+                best = (state.energy, state.bits.clone());
+            }
+        }
+        (0..size).for_each(|bit| {
+            if state.bits[bit] != best.1[bit] {
+                state.flip(bit)
+            }
+        });
+        state
+    }
+}
+
+impl State<'_> {
+    fn gain(&self, bit: usize) -> f32 {
+        if self.bits[bit] { self.slopes[bit] } else { -self.slopes[bit] }
+    }
+
+    fn flip(&mut self, bit: usize) {
+        self.energy -= f64::from(self.gain(bit));
+        self.bits[bit] ^= true;
+        let (own, sign) = (self.slopes[bit], if self.bits[bit] { 2.0 } else { -2.0 });
+        self.slopes.iter_mut().zip(self.qubo.row(bit)).for_each(|(slope, q)| *slope += sign * q);
+        self.slopes[bit] = own;
+    }
+
+    fn best_flip(&self, among: impl Fn(bool) -> bool) -> Option<usize> {
+        let allowed = (0..self.bits.len()).filter(|&bit| among(self.bits[bit]));
+        allowed.max_by(|&a, &b| self.gain(a).total_cmp(&self.gain(b)))
+    }
+
+    fn descend(&mut self, count: Option<usize>) {
+        // Rounding could let flips go round in a circle, so their number is bounded.
+        for _ in 0..4 * self.bits.len() {
+            let set = self.bits.iter().filter(|&&bit| bit).count();
+            let flips = match count {
+                None => {
+                    Vec::from_iter(self.best_flip(|_| true).filter(|&bit| self.gain(bit) > 0.0))
+                }
+                Some(count) if set != count => {
+                    Vec::from_iter(self.best_flip(|is_set| is_set == (set > count)))
+                }
+                Some(_) => self.best_exchange().into_iter().flatten().collect(),
+            };
+            if flips.is_empty() {
+                return;
+            }
+            flips.into_iter().for_each(|bit| self.flip(bit));
+        }
+    }
+
+    fn best_exchange(&self) -> Option<[usize; 2]> {
+        let with = |value| (0..self.bits.len()).filter(move |&bit| self.bits[bit] == value);
+        let gain = |&[out, into]: &[usize; 2]| {
+            self.gain(out) + self.gain(into) + 2.0 * self.qubo.row(out)[into]
+        };
+        let pairs = with(true).flat_map(|out| with(false).map(move |into| [out, into]));
+        pairs.max_by(|a, b| gain(a).total_cmp(&gain(b))).filter(|pair| gain(pair) > 0.0)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn bifurcation_vs_brute_force() {
+        const SIZE: usize = 14;
+        for seed in 0..20 {
+            let mut rng = ChaCha8Rng::seed_from_u64(seed);
+            let upper: Vec<f32> =
+                (0..SIZE * SIZE + SIZE).map(|_| rng.random_range(-9i8..=9).into()).collect();
+            let quadratic: Vec<_> =
+                (0..SIZE * SIZE).map(|at| upper[at.min(at % SIZE * SIZE + at / SIZE)]).collect();
+            let qubo = Qubo { quadratic: &quadratic, linear: upper[SIZE * SIZE..].to_vec() };
+            let energy = |bits: u32| {
+                let set = || (0..SIZE).filter(move |bit| bits >> bit & 1 == 1);
+                set()
+                    .map(|i| qubo.linear[i] + set().map(|j| qubo.row(i)[j]).sum::<f32>())
+                    .sum::<f32>() as i32
+            };
+            for count in [None, Some(5)] {
+                let found = qubo
+                    .solve(count, 32, &mut rng)
+                    .iter()
+                    .rfold(0u32, |bits, &bit| bits << 1 | u32::from(bit));
+                let allowed =
+                    |bits: &u32| count.is_none_or(|count| bits.count_ones() as usize == count);
+                assert!(allowed(&found));
+                assert_eq!(
+                    Some(energy(found)),
+                    (0..1 << SIZE).filter(allowed).map(energy).min(),
+                    "seed {seed}, {count:?}"
+                );
+            }
+        }
+    }
+}

@@ -1,0 +1,177 @@
+//! Some filters' weights, and the steps that move them.
+
+use crate::model::{BLOCK, Block, Wire};
+use multiversion::multiversion;
+
+/// Classes in one [`Lanes`]: a cache line, and one AVX-512 register.
+pub(super) const LANES: usize = 16;
+
+#[derive(Clone, Copy, Default)]
+#[repr(align(64))]
+pub(super) struct Lanes(pub(super) [f32; LANES]);
+
+/// What the last block got wrong.
+pub(super) struct Errors {
+    /// Each sample that is worth a step, and its gradient's squared length.
+    pub(super) samples: Vec<(usize, f32)>,
+    /// By group of classes and by sample.
+    pub(super) gradients: Vec<[Lanes; BLOCK]>,
+}
+
+impl Errors {
+    pub(super) fn new(classes: usize) -> Self {
+        Self {
+            samples: Vec::new(),
+            gradients: vec![[Lanes::default(); BLOCK]; classes.div_ceil(LANES)],
+        }
+    }
+}
+
+pub(super) struct Shard {
+    pub(super) wires: Vec<Wire>,
+    fan_in: usize,
+    classes: usize,
+    /// Each in [−1, 1]; by filter, group of classes and entry.
+    weights: Vec<Lanes>,
+    /// Adagrad's sum of squared gradients, by filter and entry.
+    history: Vec<f32>,
+    /// The entry that each sample of the last block chose, by filter.
+    addresses: Vec<[u8; BLOCK]>,
+    /// These filters' votes on the last block, by group of classes and by sample.
+    pub(super) sums: Vec<[Lanes; BLOCK]>,
+}
+
+impl Shard {
+    pub(super) fn new(wires: &[Wire], fan_in: usize, classes: usize) -> Self {
+        let (filters, groups) = (wires.len() / fan_in, classes.div_ceil(LANES));
+        Self {
+            wires: wires.to_vec(),
+            fan_in,
+            classes,
+            weights: vec![Lanes::default(); (filters * groups) << fan_in],
+            history: vec![1.0; filters << fan_in],
+            addresses: vec![[0; BLOCK]; filters],
+            sums: vec![[Lanes::default(); BLOCK]; groups],
+        }
+    }
+
+    /// Corrects the last block's errors and votes on the next, while each table is in the cache.
+    pub(super) fn step(&mut self, errors: &Errors, rate: f32, next: &Block, hardness: f32) {
+        step(self, errors, rate, next, hardness);
+    }
+
+    /// The signs of the weights, in the order of [`crate::model::Parts::votes`].
+    pub(super) fn votes(&self) -> impl Iterator<Item = bool> {
+        let entries = 1 << self.fan_in;
+        self.weights.chunks(entries * self.sums.len()).flat_map(move |table| {
+            (0..entries).flat_map(move |entry| {
+                (0..self.classes).map(move |class| {
+                    table[class / LANES * entries + entry].0[class % LANES].is_sign_positive()
+                })
+            })
+        })
+    }
+
+    /// Replaces the weakest wire of the `share` of filters whose weakest wire matters least.
+    /// `grow` gives a wire to go with a filter's others.
+    pub(super) fn rewire(&mut self, share: f32, mut grow: impl FnMut(&[Wire]) -> Wire) {
+        let entries = 1 << self.fan_in;
+        let weakest = (0..self.addresses.len()).filter_map(|filter| {
+            let wires = (0..self.fan_in).map(|wire| (self.influence(filter, wire), filter, wire));
+            wires.min_by(|a, b| a.0.total_cmp(&b.0))
+        });
+        let mut weakest: Vec<_> = weakest.collect();
+        weakest.sort_by(|a, b| a.0.total_cmp(&b.0));
+        weakest.truncate((share * weakest.len() as f32).round() as usize);
+
+        for (_, filter, wire) in weakest {
+            // Both halves of the table start from their mean, so the filter loses little.
+            let history = &mut self.history[filter * entries..][..entries];
+            let tables = &mut self.weights[filter * entries * self.sums.len()..]
+                [..entries * self.sums.len()];
+            for (clear, set) in pairs(entries, wire) {
+                let lean = history[set] / (history[clear] + history[set]);
+                for table in tables.chunks_mut(entries) {
+                    let (a, b) = (table[clear].0, table[set].0);
+                    table[clear] =
+                        Lanes(std::array::from_fn(|lane| a[lane] + lean * (b[lane] - a[lane])));
+                    table[set] = table[clear];
+                }
+                history[clear] = history[clear].midpoint(history[set]);
+                history[set] = history[clear];
+            }
+            let wires = &mut self.wires[filter * self.fan_in..][..self.fan_in];
+            let mut kept = wires.to_vec();
+            kept.remove(wire);
+            wires[wire] = grow(&kept);
+        }
+    }
+
+    /// The squared change in weights, on the samples that were hard, if a wire were cut.
+    fn influence(&self, filter: usize, wire: usize) -> f32 {
+        let (entries, groups) = (1 << self.fan_in, self.sums.len());
+        let history = &self.history[filter * entries..];
+        let tables = self.weights[filter * entries * groups..].chunks(entries).take(groups);
+        let influence = pairs(entries, wire).map(|(clear, set)| {
+            let lanes =
+                tables.clone().flat_map(|table| table[clear].0.into_iter().zip(table[set].0));
+            let distance: f32 = lanes.map(|(a, b)| (a - b) * (a - b)).sum();
+            distance * history[clear] * history[set] / (history[clear] + history[set])
+        });
+        influence.sum()
+    }
+}
+
+/// The pairs of entries that differ only in one wire's bit.
+fn pairs(entries: usize, wire: usize) -> impl Iterator<Item = (usize, usize)> {
+    (0..entries)
+        .filter(move |entry| entry >> wire & 1 == 0)
+        .map(move |entry| (entry, entry | 1 << wire))
+}
+
+// Lanes never mix here, so every vector width gives the same bits.
+#[multiversion(targets("x86_64+avx512f+avx512bw+avx512vl", "x86_64+avx2"))]
+fn step(shard: &mut Shard, errors: &Errors, rate: f32, next: &Block, hardness: f32) {
+    let entries = 1 << shard.fan_in;
+    shard.sums.as_flattened_mut().fill(Lanes::default());
+    let tables = shard
+        .weights
+        .chunks_exact_mut(entries * shard.sums.len())
+        .zip(shard.history.chunks_exact_mut(entries));
+    let filters = tables.zip(shard.wires.chunks_exact(shard.fan_in).zip(&mut shard.addresses));
+    let mut rates = [1.0; BLOCK];
+    for ((tables, history), (wires, addresses)) in filters {
+        // The whole block counts before any step, or a common entry would overshoot.
+        for &(sample, size) in &errors.samples {
+            history[usize::from(addresses[sample % BLOCK])] += size;
+        }
+        for (rate, &(sample, _)) in rates.iter_mut().zip(&errors.samples) {
+            *rate = history[usize::from(addresses[sample % BLOCK])];
+        }
+        for rates in
+            rates.as_chunks_mut::<LANES>().0.iter_mut().take(errors.samples.len().div_ceil(LANES))
+        {
+            rates.iter_mut().for_each(|history| *history = rate / history.max(1.0).sqrt());
+        }
+        let earlier = std::mem::replace(addresses, next.read(wires));
+
+        for ((table, gradients), sums) in
+            tables.chunks_exact_mut(entries).zip(&errors.gradients).zip(&mut shard.sums)
+        {
+            for (&(sample, _), rate) in errors.samples.iter().zip(rates) {
+                let (Lanes(weights), Lanes(gradient)) =
+                    (&mut table[usize::from(earlier[sample % BLOCK])], gradients[sample % BLOCK]);
+                for lane in 0..LANES {
+                    weights[lane] = (weights[lane] - rate * gradient[lane]).clamp(-1.0, 1.0);
+                }
+            }
+            for (Lanes(sum), &entry) in sums.iter_mut().zip(&*addresses) {
+                let Lanes(weights) = table[usize::from(entry)];
+                for lane in 0..LANES {
+                    sum[lane] +=
+                        weights[lane] * (1.0 - hardness) + hardness.copysign(weights[lane]);
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,71 @@
+//! Chooses the thresholds of each pooled byte from the training data.
+
+use super::{Method, Recipe, data::Data};
+use crate::model::{BLOCK, Wire};
+use maybe_rayon::prelude::*;
+
+/// Samples from which each byte's distribution is estimated.
+const SAMPLES: usize = 20_000;
+
+/// For each pooled byte, its wires from the lowest level up. `None` marks an uninformative one.
+pub(super) fn fit(data: &Data<'_>, recipe: &Recipe) -> Vec<Vec<Option<Wire>>> {
+    let samples = &data.train[..data.train.len().min(SAMPLES)];
+    let blocks = samples
+        .par_chunks(BLOCK)
+        .map(|samples| data.block(samples).pooled(data.kind, recipe.pooling()));
+    let blocks: Vec<_> = blocks.collect();
+
+    let levels_of = |index: usize| {
+        let mut counts = [0.0; 256];
+        let bytes = blocks.iter().flat_map(|block| block.0[index]).take(samples.len());
+        bytes.for_each(|byte| counts[usize::from(byte)] += 1.0 / samples.len() as f64);
+        let thresholds = match (recipe.method, recipe.threshold) {
+            (Method::Bthowen, _) => gaussian(&counts, recipe.levels),
+            (_, 0) => quantiles(&counts, recipe.levels),
+            (_, fixed) => vec![fixed.into()],
+        };
+        let wire = |threshold: u16| {
+            let set: f64 = counts[usize::from(threshold)..].iter().sum();
+            let informative = set.min(1.0 - set).max(0.0) >= recipe.drop_uninformative.into();
+            informative.then_some(Wire { index: index as u32, threshold })
+        };
+        thresholds.into_iter().map(wire).collect()
+    };
+    (0..blocks[0].0.len()).into_par_iter().map(levels_of).collect()
+}
+
+/// BTHOWeN's thermometer: the quantiles of a normal distribution with the byte's mean and spread.
+fn gaussian(shares: &[f64; 256], levels: usize) -> Vec<u16> {
+    let moment = |power| {
+        (0..)
+            .zip(shares)
+            .map(|(byte, share)| libm::pow(f64::from(byte), power) * share)
+            .sum::<f64>()
+    };
+    let (mean, square) = (moment(1.0), moment(2.0));
+    let deviation = (square - mean * mean).max(0.0).sqrt();
+    let threshold = |level: usize| {
+        let below = |byte: &u16| {
+            let z = (f64::from(*byte) - mean) / (deviation * std::f64::consts::SQRT_2);
+            (1.0 + libm::erf(z)) / 2.0 < level as f64 / (levels + 1) as f64
+        };
+        (0..256).take_while(below).count() as u16
+    };
+    (1..=levels).map(threshold).collect()
+}
+
+/// Thresholds that cut the values above the lowest into equal shares, each midway in its gap.
+fn quantiles(shares: &[f64; 256], levels: usize) -> Vec<u16> {
+    let seen: Vec<u16> = (0..256).filter(|&byte| shares[usize::from(byte)] > 0.0).collect();
+    let (mut thresholds, mut passed) = (Vec::new(), 0.0);
+    let level =
+        |share: f64| (share / (1.0 - shares[usize::from(seen[0])]) * levels as f64 - 1e-9).floor();
+    for pair in seen.windows(2) {
+        let before = passed;
+        passed += shares[usize::from(pair[1])];
+        if level(before) < level(passed) || seen.len() <= levels {
+            thresholds.push((pair[0] + pair[1]).div_ceil(2));
+        }
+    }
+    thresholds
+}
