@@ -25,7 +25,7 @@ pub(crate) mod tests;
 
 use crate::{field::Fp, model::Model};
 use builder::{Builder, Trace, Var};
-pub use chip::{WnnChip, WnnConfig};
+pub use chip::{WnnChip, WnnConfig, WnnOutputs};
 pub(crate) use claim::instance;
 pub(crate) use columns::Columns;
 pub use columns::Layout;

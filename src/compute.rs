@@ -14,11 +14,4 @@ mod tests;
 #[cfg(feature = "gpu")]
 pub use gpu::{Gpu, GpuError, GpuModel, Traffic};
 pub use packed::Vectors;
-
-/// How many threads share the work.
-pub fn threads() -> usize {
-    #[cfg(feature = "threads")]
-    return maybe_rayon::current_num_threads();
-    #[cfg(not(feature = "threads"))]
-    1
-}
+pub use rayon::current_num_threads as threads;

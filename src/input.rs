@@ -20,7 +20,10 @@ mod table;
 #[cfg(test)]
 mod tests;
 
-use image::{DynamicImage, imageops::FilterType};
+use image::{
+    DynamicImage,
+    imageops::{FilterType, resize},
+};
 pub use schema::{Column, Encoding, Feature, Schema};
 use serde::{Deserialize, Serialize};
 use sketch::Sketch;
@@ -134,9 +137,11 @@ impl InputKind {
             Self::Table(_) => Err(InputError::NotAPicture),
             Self::Drawing => normalise_drawing(picture),
             Self::Picture { width, height, colour } => {
-                let scaled =
-                    picture.resize_exact(width.into(), height.into(), FilterType::Triangle);
-                Ok(if colour { scaled.to_rgb8().into_raw() } else { scaled.to_luma8().into_raw() })
+                let (width, height, filter) = (width.into(), height.into(), FilterType::Triangle);
+                Ok(match colour {
+                    true => resize(&picture.to_rgb8(), width, height, filter).into_raw(),
+                    false => resize(&picture.to_luma8(), width, height, filter).into_raw(),
+                })
             }
         }
     }

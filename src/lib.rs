@@ -41,3 +41,6 @@ pub mod text;
 #[cfg(feature = "train")]
 pub mod train;
 pub mod verifier;
+#[cfg(feature = "web")]
+#[doc(hidden)]
+pub mod web;

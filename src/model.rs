@@ -132,6 +132,11 @@ impl Model {
         if bytes.starts_with(zero_gravity::SIGNATURE) {
             return zero_gravity::read(bytes);
         }
+        Self::from_own_bytes(bytes)
+    }
+
+    /// Reads only our format, so that a binary that needs no more links no HDF5 reader.
+    pub(crate) fn from_own_bytes(bytes: &[u8]) -> Result<Self, ModelError> {
         if FileKind::of(bytes) == Some(FileKind::Evolved) {
             return Err(ModelError::Evolved);
         }
@@ -145,7 +150,7 @@ impl Model {
 
     /// The built-in model of handwritten digits.
     pub fn digits() -> Self {
-        Self::from_bytes(include_bytes!("../assets/digits.wnn")).expect("the tests load it")
+        Self::from_own_bytes(include_bytes!("../assets/digits.wnn")).expect("the tests load it")
     }
 
     /// The model's contents.

@@ -2,6 +2,7 @@
 //!
 //! Nothing here is verified. Only [`crate::verifier`] says whether a statement is true.
 
+mod job;
 mod key;
 pub mod link;
 mod opening;
@@ -12,6 +13,7 @@ use crate::{
     format::{Digest, FileKind, FormatError},
 };
 use ff::FromUniformBytes;
+pub use job::Job;
 pub use key::Key;
 pub use opening::{Opening, Seal};
 use serde::{Deserialize, Serialize};
@@ -50,8 +52,8 @@ pub struct Claim {
 /// A chunk's place in an aggregate, so that none can be dropped, moved or brought in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Place {
-    /// Random, and the same in all chunks.
-    pub job: [u8; 16],
+    /// The [`Job::id`], which is the same in all chunks.
+    pub job: [u8; 32],
     /// Counts from 0.
     pub index: u32,
     /// The number of chunks.
@@ -65,6 +67,8 @@ pub struct Chunk {
     pub statement: Statement,
     /// halo2's proof.
     pub transcript: Vec<u8>,
+    /// In an aggregate, the [`Job`]'s signature of the rest of this chunk. Otherwise empty.
+    pub signature: Vec<u8>,
 }
 
 /// A proof file: one chunk about one input, or the chunks of an aggregate end to end.
@@ -125,6 +129,12 @@ impl Proof {
     /// The proof's file.
     pub fn to_bytes(&self) -> Vec<u8> {
         self.chunks.iter().flat_map(Chunk::to_bytes).collect()
+    }
+
+    /// The seal that the first claim says it has, which is the start of its transcript.
+    pub fn first_seal(&self) -> Option<Seal> {
+        let chunk = self.chunks.first().filter(|chunk| chunk.statement.sealed)?;
+        chunk.transcript.first_chunk().copied().map(Seal)
     }
 
     /// The claims of all chunks.

@@ -24,11 +24,13 @@ use crate::{
     field::Fp,
     input::InputError,
     model::Model,
-    proof::{Chunk, Claim, MAX_CHUNK_CLAIMS, MAX_MESSAGE_BYTES, Opening, Place, Proof, Statement},
+    proof::{
+        Chunk, Claim, Job, MAX_CHUNK_CLAIMS, MAX_MESSAGE_BYTES, Opening, Place, Proof, Statement,
+    },
 };
 use engine::Engine;
-use maybe_rayon::prelude::*;
 use rand_chacha::{ChaCha20Rng, rand_core::SeedableRng};
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use session::Blinding;
 pub use session::Stage;
@@ -123,7 +125,7 @@ pub struct Prover {
 }
 
 /// One transcript's private and public values, and its randomness.
-struct Job {
+struct Task {
     advice: Vec<Advice>,
     instances: Vec<Vec<Fp>>,
     rng: ChaCha20Rng,
@@ -221,14 +223,19 @@ impl Prover {
         Ok(proved.collect())
     }
 
-    /// Proves many inputs in one chunk of an aggregate, and gives each one's opening.
+    /// Proves many inputs as chunk `index` of an aggregate's `count`, and gives each one's opening.
     pub async fn prove_chunk(
         &self,
         inputs: &[&[u8]],
         disclosure: &Disclosure,
-        place: Place,
+        job: &Job,
+        (index, count): (u32, u32),
     ) -> Result<(Chunk, Vec<Opening>), ProveError> {
-        Ok(self.prove_chunks(&[inputs], disclosure, Some(place), fresh_rng).await?.remove(0))
+        let place = Some(job.place(index, count));
+        let (mut chunk, openings) =
+            self.prove_chunks(&[inputs], disclosure, place, fresh_rng).await?.remove(0);
+        job.sign(&mut chunk);
+        Ok((chunk, openings))
     }
 
     async fn prove_chunks(
@@ -248,16 +255,18 @@ impl Prover {
                 .par_iter()
                 .zip(&instances)
                 .map(|(input, instance)| circuit.advice(input, instance));
-            let job = Job { advice: advice.collect(), instances, rng: rng()? };
-            let openings = openings(circuit, inputs, job.rng.clone());
-            Ok((job, (statement, openings)))
+            let task = Task { advice: advice.collect(), instances, rng: rng()? };
+            let openings = openings(circuit, inputs, task.rng.clone());
+            Ok((task, (statement, openings)))
         });
-        let (jobs, public): (_, Vec<_>) =
+        let (tasks, public): (_, Vec<_>) =
             prepared.collect::<Result<Vec<_>, ProveError>>()?.into_iter().unzip();
-        let transcripts = self.engine.prove(jobs, report).await?;
+        let transcripts = self.engine.prove(tasks, report).await?;
         let finished = public.into_iter().zip(transcripts);
         Ok(finished
-            .map(|((statement, openings), transcript)| (Chunk { statement, transcript }, openings))
+            .map(|((statement, openings), transcript)| {
+                (Chunk { statement, transcript, signature: Vec::new() }, openings)
+            })
             .collect())
     }
 
@@ -266,7 +275,7 @@ impl Prover {
         let blank = vec![0; self.circuit.model().input().bytes()];
         let inputs = vec![blank.as_slice(); batch];
         let place =
-            self.circuit.variant().aggregate.then_some(Place { job: [0; 16], index: 0, count: 1 });
+            self.circuit.variant().aggregate.then_some(Place { job: [0; 32], index: 0, count: 1 });
         let chunks: Vec<_> = inputs.chunks(if place.is_some() { batch } else { 1 }).collect();
         self.prove_chunks(&chunks, &Disclosure::default(), place, fresh_rng).await?;
         let start = web_time::Instant::now();

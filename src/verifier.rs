@@ -18,7 +18,7 @@ use halo2_proofs::{
     plonk::{SingleVerifier, VerifyingKey, verify_proof},
     transcript::Blake2bRead,
 };
-use maybe_rayon::prelude::*;
+use rayon::prelude::*;
 pub use rejection::Rejection;
 use std::{
     collections::HashMap,
@@ -146,18 +146,22 @@ impl Verifier {
             }
             self.check(statement, required)?;
         }
+        if !proof.chunks.iter().all(Chunk::is_of_its_job) {
+            return Err(Rejection::Rearranged);
+        }
 
-        let keys = self.keys(first.variant())?;
+        // halo2 would ignore bytes after the end.
+        let keys = self.keys(first.variant(), |layout| {
+            let fits = |chunk: &Chunk| {
+                chunk.transcript.len() == layout.transcript_bytes(chunk.statement.claims.len())
+            };
+            proof.chunks.iter().all(fits).then_some(()).ok_or(Rejection::Malformed)
+        })?;
         let admit = |chunk: &'a Chunk| {
-            // halo2 would ignore bytes after the end.
-            if chunk.transcript.len() != keys.layout.transcript_bytes(chunk.statement.claims.len())
-            {
-                return Err(Rejection::Malformed);
-            }
             let instances = chunk.statement.instances(self.labels.len());
-            Ok(Admitted { chunk, keys: keys.clone(), instances })
+            Admitted { chunk, keys: keys.clone(), instances }
         };
-        proof.chunks.iter().map(admit).collect()
+        Ok(proof.chunks.iter().map(admit).collect())
     }
 
     fn check(&self, statement: &Statement, required: &Requirements) -> Result<(), Rejection> {
@@ -185,20 +189,26 @@ impl Verifier {
         }
     }
 
-    fn keys(&self, variant: Variant) -> Result<Arc<Keys>, Rejection> {
+    /// `check` sees the layout first, since making keys can take seconds.
+    fn keys(
+        &self,
+        variant: Variant,
+        check: impl Fn(Layout) -> Result<(), Rejection>,
+    ) -> Result<Arc<Keys>, Rejection> {
         let ready = || self.ready.lock().expect("no holder panics");
         if let Some(keys) = ready().get(&variant) {
-            return Ok(keys.clone());
+            return check(keys.layout).map(|()| keys.clone());
         }
         let keys = match (self.key.as_ref().and_then(|key| key.circuit(variant)), &self.model) {
             (Some(stored), _) => {
-                let (key, _) =
-                    maybe_rayon::join(|| stored.rebuild(), || params::get(stored.layout.k));
+                check(stored.layout)?;
+                let (key, _) = rayon::join(|| stored.rebuild(), || params::get(stored.layout.k));
                 Keys { layout: stored.layout, key: key.ok_or(Rejection::DamagedKey)? }
             }
             (None, Some(model)) => {
                 let circuit = Circuit::new(model, variant).map_err(|_| Rejection::Malformed)?;
                 let layout = circuit.layout();
+                check(layout)?;
                 Keys { layout, key: circuit.structure().verifying_key(params::get(layout.k)) }
             }
             (None, None) => return Err(Rejection::NotCovered(variant)),

@@ -3,6 +3,7 @@
 use super::{
     Advice, Circuit, Layout, Structure, TooLarge, Variant,
     builder::Builder,
+    claim,
     gates::{self, Constants, Row, Sink},
     placement::{self, Cell},
 };
@@ -24,6 +25,15 @@ type Assigned = AssignedCell<Fp, Fp>;
 /// It brings its own columns, and takes one region of nearly [`WnnChip::rows`] rows.
 #[derive(Clone, Debug)]
 pub struct WnnChip(Circuit);
+
+/// The cells that a [`WnnChip`] computes.
+#[derive(Clone, Debug)]
+pub struct WnnOutputs {
+    /// Each class's score.
+    pub scores: Vec<Assigned>,
+    /// The number of the class with the highest score, the lowest in a tie.
+    pub class: Assigned,
+}
 
 /// The columns of a [`WnnChip`].
 #[derive(Clone, Debug)]
@@ -49,25 +59,26 @@ impl WnnChip {
         WnnConfig::new(meta, self.0.layout)
     }
 
-    /// Gives a cell with each class's score. The input's columns must have equality enabled.
-    pub fn scores(
+    /// Classifies an input. The input's columns must have equality enabled.
+    pub fn assign(
         &self,
         config: &WnnConfig,
         mut layouter: impl Layouter<Fp>,
         input: &[Assigned],
-    ) -> Result<Vec<Assigned>, Error> {
+    ) -> Result<WnnOutputs, Error> {
         let Circuit { program, layout } = &self.0;
         if input.len() != program.model.input().bytes() {
             return Err(Error::Synthesis);
         }
         let run = |bytes: &[u8]| {
             let mut builder = Builder::new();
-            let scores = program.scores(&mut builder, bytes);
-            (builder.finish(), scores)
+            let mut outputs = program.scores(&mut builder, bytes);
+            outputs.push(claim::class(&mut builder, &outputs, program.model.filters()));
+            (builder.finish(), outputs)
         };
-        let (blank, scores) = run(&vec![0; input.len()]);
-        let (structure, scores) =
-            (placement::structure(&self.0, &blank), placement::cells_of(*layout, &blank, &scores));
+        let (blank, outputs) = run(&vec![0; input.len()]);
+        let (structure, outputs) =
+            (placement::structure(&self.0, &blank), placement::cells_of(*layout, &blank, &outputs));
         let bytes =
             input.iter().map(|cell| cell.value().map(|&value| field::words(value)[0] as u8));
         let bytes: Value<Vec<u8>> = bytes.collect();
@@ -77,7 +88,9 @@ impl WnnChip {
             for (given, own) in input.iter().zip(&cells[0]) {
                 region.constrain_equal(given.cell(), own.cell())?;
             }
-            Ok(scores.iter().map(|score| cells[score.column][score.row].clone()).collect())
+            let mut scores: Vec<_> =
+                outputs.iter().map(|at| cells[at.column][at.row].clone()).collect();
+            Ok(WnnOutputs { class: scores.pop().expect("the class comes last"), scores })
         })
     }
 }

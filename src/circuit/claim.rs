@@ -25,17 +25,36 @@ pub(crate) fn instance(
 
 /// Each score is known to be at most `highest`.
 pub(super) fn check(builder: &mut Builder, scores: &[Var], highest: usize, instance: &[Fp]) {
+    let reveal = builder.public(instance, REVEAL_ROW);
+    let mut wins = Vec::new();
+    for (&score, row) in scores.iter().zip((FIRST_CLASS_ROW..).step_by(2)) {
+        wins.push(builder.public(instance, row));
+        let shown = builder.public(instance, row + 1);
+        builder.require(Sum::product(score, reveal), shown);
+    }
+    require_best(builder, scores, highest, &wins);
+}
+
+/// The winner's number, for a circuit that keeps it private. The planner leaves it room.
+pub(super) fn class(builder: &mut Builder, scores: &[Var], highest: usize) -> Var {
+    let values: Vec<_> = scores.iter().map(|&score| builder.small(score)).collect();
+    let wins = builder.one_hot("class", crate::model::winner(&values), scores.len());
+    require_best(builder, scores, highest, &wins);
+    builder.require(wins.iter().fold(Sum::default(), |sum, &wins| sum.plus(1, wins)), Var::ONE);
+    let numbered = (0..).zip(&wins).skip(1);
+    builder
+        .sum(numbered.fold(Sum::default(), |sum, (class, &wins): (u64, _)| sum.plus(class, wins)))
+}
+
+/// Exactly one of `wins` is known to be set.
+fn require_best(builder: &mut Builder, scores: &[Var], highest: usize, wins: &[Var]) {
     // Ranks order classes by score, and equal scores by lowest class. No two are equal.
     let classes = scores.len() as u64;
     let bonus = |class: usize| classes - 1 - class as u64;
     let rank_bits = ((highest as u64 + 1) * classes).ilog2() as usize + 1;
 
-    let reveal = builder.public(instance, REVEAL_ROW);
     let mut best = Sum::default();
-    for (class, &score) in scores.iter().enumerate() {
-        let [wins, shown] =
-            [0, 1].map(|i| builder.public(instance, FIRST_CLASS_ROW + 2 * class + i));
-        builder.require(Sum::product(score, reveal), shown);
+    for (class, (&score, &wins)) in scores.iter().zip(wins).enumerate() {
         best = best.plus_product(classes, score, wins).plus(bonus(class), wins);
     }
     let best = builder.sum(best);

@@ -97,7 +97,7 @@ impl Layout {
     pub(crate) const MIN_K: u32 = 8;
     /// The largest circuit has 2 to this power rows.
     pub const MAX_K: u32 = 18;
-    pub(super) const MAX_LANES: usize = 8;
+    pub(super) const MAX_LANES: usize = 10;
     pub(super) const MAX_WORDS: usize = 32;
 
     /// Whether a layout read from a file is one that the planner could have made.

@@ -2,7 +2,6 @@
 
 use super::builder::{Builder, Sum, Var};
 use crate::field::{self, Fp, power_of_two};
-use ff::Field;
 
 impl Builder {
     /// A hint below 2^`bits`, where `bits` is below 254. Higher bits of `value` are dropped.
@@ -44,7 +43,7 @@ impl Builder {
         bit
     }
 
-    /// `count` bits of which exactly one is set.
+    /// `count` bits, of which [`Sum::plus_position`] requires that exactly one is set.
     pub(super) fn one_hot(
         &mut self,
         name: &'static str,
@@ -57,16 +56,17 @@ impl Builder {
         let position = Self::choose(name, (position as u64).into());
         (0..count as u64).map(|place| self.bit("pick", position == place.into())).collect()
     }
+}
 
-    /// Completes [`Self::one_hot`], and adds the set bit's position, times `stride`, to `sum`.
-    ///
-    /// It comes after the bits' first use, which checks their range for nothing.
-    pub(super) fn plus_position(&mut self, sum: Sum, picks: &[Var], stride: usize) -> Sum {
-        if picks.len() > 1 {
-            let count = picks.iter().fold(Sum::default(), |sum, &pick| sum.plus(Fp::ONE, pick));
-            self.require(count, Var::ONE);
-        }
-        let places = picks.iter().enumerate().skip(1);
-        places.fold(sum, |sum, (place, &pick)| sum.plus((place * stride) as u64, pick))
+impl Sum {
+    /// Completes [`Builder::one_hot`]: adds the set bit's position times `stride`, and 2^`guard`
+    /// for each set bit too many. If all else in the sum is far below that, and it must be zero,
+    /// exactly one bit is set.
+    pub(super) fn plus_position(self, picks: &[Var], stride: usize, guard: usize) -> Self {
+        let guard = power_of_two(guard);
+        let weighted = picks.iter().zip((0..).step_by(stride));
+        weighted.fold(self.minus(guard, Var::ONE), |sum, (&pick, place): (_, u64)| {
+            sum.plus(guard + Fp::from(place), pick)
+        })
     }
 }

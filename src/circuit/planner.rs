@@ -11,8 +11,11 @@ use crate::model::{Filter, Model};
 
 /// Proving time per row, in tenths of a commitment to a column of random values.
 const BASE_COST: usize = 190;
-const LANE_COST: usize = 28;
+const LANE_COST: usize = 30;
 const WORD_COST: usize = 2;
+
+/// The chip's private class can take one step more than a public one.
+const CHIP_STEPS: usize = 1;
 
 /// What a program needs room for.
 #[derive(Clone, Copy)]
@@ -32,25 +35,22 @@ pub(super) fn plan(model: &Model, variant: Variant) -> Result<Circuit, TooLarge>
         (Lookup::Packed, Filter::Bloom(bloom)) => (packings(model).collect(), bloom.hashes),
     };
     let reads = reads * model.filters();
-    // Every vote that is read takes a step, which refuses the hopeless before they are traced.
+    // What cannot fit is refused before it is traced, which takes memory for every step.
     let most_rows = 1 << Layout::MAX_K;
-    let smallest_table = tables.iter().flatten().map(|table| table.rows(model)).min();
-    if reads * model.classes() > Layout::MAX_LANES * most_rows
-        || model.filters() * model.classes() > 10 * most_rows
-        || smallest_table > Some(most_rows)
-    {
-        return Err(TooLarge);
-    }
-
-    let (table, features) = (tables[0], Features::new(model));
-    let program = Program { model: model.clone(), variant, features, table };
+    let mut tables: Vec<_> =
+        tables.into_iter().map(|table| (table, one_read(model, table))).collect();
+    tables.retain(|(table, read)| {
+        let rows = table.map_or(model.filters() * model.classes() / 10, |table| table.rows(model));
+        rows.max(reads * read.lookup_steps) <= most_rows
+            && reads * read.steps <= Layout::MAX_LANES * most_rows
+    });
+    let &(table, traced_read) = tables.iter().min_by_key(|(_, read)| read.steps).ok_or(TooLarge)?;
+    let program = Program { model: model.clone(), variant, features: Features::new(model), table };
     let traced = Needs::of(&program.trace_blank());
-    let traced_read = one_read(model, table);
 
-    let candidates = tables.into_iter().filter_map(|table| {
-        let read = one_read(model, table);
+    let candidates = tables.into_iter().filter_map(|(table, read)| {
         let needs = Needs {
-            steps: traced.steps + reads * read.steps - reads * traced_read.steps,
+            steps: CHIP_STEPS + traced.steps + reads * read.steps - reads * traced_read.steps,
             lookup_steps: reads * read.lookup_steps,
             rows: traced.rows.max(table.map_or(0, |table| table.rows(model) + 1)),
         };

@@ -151,10 +151,10 @@ impl Packing {
             }));
         }
 
-        // The tag is a small integer because the table holds it, so this equation does not wrap.
+        // The tag is a small integer because the table holds it, so all but the guards is below 2⁴⁰.
         let place = wanted.plus(per_row as u64, tag).minus(per_row as u64, Var::ONE);
-        let place = builder.plus_position(place, &word_picks, self.chunks);
-        let place = builder.plus_position(place, &chunk_picks, 1);
+        let place =
+            place.plus_position(&word_picks, self.chunks, 64).plus_position(&chunk_picks, 1, 128);
         builder.require(place, Var::ZERO);
 
         let mask = field::words(builder.value(chunk));

@@ -140,7 +140,12 @@ fn the_built_in_model_takes_one_lane_of_1024_rows() {
 #[test]
 fn a_model_past_the_largest_circuit_is_refused() {
     let shape = Shape { classes: 200, filters: 60_000, fan_in: 1, ..Shape::small(Filter::Ram) };
-    assert!(Circuit::new(&shape.model(0), Variant::default()).is_err());
+    let many_reads = Shape { classes: 1, filter: blooms(16, 1)[0], ..shape.clone() };
+    assert!(
+        [shape, many_reads]
+            .iter()
+            .all(|shape| Circuit::new(&shape.model(0), Variant::default()).is_err())
+    );
 }
 
 #[test]
@@ -167,6 +172,22 @@ fn a_rebuilt_key_is_the_generated_one() {
             structure.verifying_key(params::get(structure.layout.k)),
         );
         assert_eq!(format!("{:?}", rebuilt.pinned()), format!("{:?}", real.pinned()));
+    }
+}
+
+#[test]
+fn the_widest_layouts_leave_a_row_for_each_column() {
+    for memory in
+        [columns::Memory::Ram { fan_in: 8 }, columns::Memory::Table { words: Layout::MAX_WORDS }]
+    {
+        let layout = Layout {
+            k: Layout::MIN_K,
+            lanes: Layout::MAX_LANES,
+            sealed: true,
+            aggregate: false,
+            memory,
+        };
+        assert!(layout.columns().fixed + layout.columns().copied.len() + 1 < layout.capacity());
     }
 }
 

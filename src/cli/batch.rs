@@ -18,7 +18,7 @@ use pollster::block_on;
 use rayon::prelude::*;
 use serde_json::json;
 use std::{num::NonZeroUsize, path::PathBuf, str::FromStr, sync::mpsc, thread};
-use store::{Job, Store};
+use store::{Store, Terms};
 
 /// The advice cells of the proofs that are in flight at once. Memory grows with this.
 const CELLS_IN_FLIGHT: usize = 1 << 18;
@@ -95,8 +95,10 @@ impl ProveBatch {
         let data = DataPath::new(&self.data)?;
         let source = Source::open(data.path(), Split::Test, model.input())?;
         let end = self.limit.map_or(source.count(), |limit| source.count().min(limit.get()));
+        // A header may promise more samples than its file holds.
+        source.samples()?.take(end).try_for_each(|raw| raw.map(drop))?;
         let variant = self.options.circuit.variant(self.aggregate);
-        let job = Job {
+        let job = Terms {
             model: model.digest().to_string(),
             variant,
             disclosure: disclosure.clone(),

@@ -118,9 +118,13 @@ fn describe_model(model: &Model, variant: Variant) -> (Value, Vec<String>) {
                 place: None,
                 claims,
             };
-            let proof_bytes = Chunk { statement, transcript: vec![0; layout.transcript_bytes(1)] }
-                .to_bytes()
-                .len();
+            let proof_bytes = Chunk {
+                statement,
+                transcript: vec![0; layout.transcript_bytes(1)],
+                signature: Vec::new(),
+            }
+            .to_bytes()
+            .len();
             let (rows, advice, fixed) =
                 (layout.rows(), layout.advice_columns(), layout.fixed_columns());
             lines.push(format!("Circuit: {rows} rows, {advice} advice and {fixed} fixed columns, degree {} ({variant})", layout.degree()));

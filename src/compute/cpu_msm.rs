@@ -8,8 +8,8 @@ use super::{
 };
 use crate::field::{self, Words};
 use group::Group;
-use maybe_rayon::prelude::*;
 use pasta_curves::{Eq, EqAffine, Fq, arithmetic::CurveAffine};
+use rayon::prelude::*;
 use std::sync::{Arc, Mutex};
 
 /// Points that share an inversion.

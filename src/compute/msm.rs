@@ -124,18 +124,21 @@ impl<const FAN_IN: usize> Plan<FAN_IN> {
             // What is left of a group is shorter than it, so it is written over it.
             let (mut read, mut write) = (0, 0);
             for end in &mut groups.ends {
-                while read < *end as usize {
-                    let left = &groups.sources[read..*end as usize];
-                    let taken = left.len().min(FAN_IN);
-                    groups.sources[write] = if let [single] = left {
-                        *single
-                    } else {
-                        pass.push(left[..taken].iter().copied());
-                        self.next += 1;
-                        self.next - 1
-                    };
-                    (read, write) = (read + taken, write + 1);
+                let length = *end as usize - read;
+                let alone = usize::from(length % FAN_IN == 1);
+                let (start, taken) = (pass.sources.len(), length - alone);
+                let sums = taken.div_ceil(FAN_IN);
+                pass.sources.extend_from_slice(&groups.sources[read..read + taken]);
+                pass.ends.extend((1..sums + 1).map(|sum| (start + taken.min(sum * FAN_IN)) as u32));
+                groups.sources[write..write + sums]
+                    .iter_mut()
+                    .zip(self.next..)
+                    .for_each(|(slot, sum)| *slot = sum);
+                if alone == 1 {
+                    groups.sources[write + sums] = groups.sources[read + taken];
                 }
+                (read, write, self.next) =
+                    (read + length, write + sums + alone, self.next + sums as u32);
                 *end = write as u32;
             }
             groups.sources.truncate(write);
@@ -158,30 +161,33 @@ fn bucket_count(windows: Windows) -> usize {
 }
 
 fn buckets(windows: Windows, msms: &[&[(u32, Words)]]) -> Groups {
+    const SKIP: u32 = u32::MAX;
     let half = 1 << (windows.bits - 1);
     let mut counts = vec![0u32; msms.len() * bucket_count(windows)];
     let mut digits = Vec::with_capacity(msms.iter().map(|terms| terms.len() * windows.count).sum());
     for (terms, first_bucket) in msms.iter().zip((0..).step_by(bucket_count(windows))) {
         for (base, scalar) in *terms {
             let is_small = scalar[1..] == [0; 3] && scalar[0] <= half;
-            let mut carry = 0;
-            for window in 0..if is_small { 1 } else { windows.count } {
+            let (mut carry, first_entry) = (0, base * windows.count as u32);
+            let used = 0..if is_small { 1 } else { windows.count };
+            digits.extend(used.map(|window| {
+                // No branch here, since a random digit's sign cannot be predicted.
                 let digit = bits(scalar, window * windows.bits, windows.bits) + carry;
                 carry = u64::from(digit > half);
-                let size = (if digit > half { 2 * half - digit } else { digit }) as u32;
-                if size != 0 {
-                    let entry = base * windows.count as u32 + window as u32;
-                    counts[(first_bucket + size) as usize] += 1;
-                    digits.push((first_bucket + size, entry | (carry as u32 * NEGATED)));
-                }
-            }
+                let size = digit.min(2 * half - digit) as u32;
+                counts[(first_bucket + size) as usize] += u32::from(size != 0);
+                (
+                    if size == 0 { SKIP } else { first_bucket + size },
+                    (first_entry + window as u32) | (carry as u32 * NEGATED),
+                )
+            }));
             debug_assert_eq!(carry, 0);
         }
     }
     // A counting sort: each count becomes its bucket's start, and then grows to its end.
-    counts.iter_mut().fold(0, |start, count| start + std::mem::replace(count, start));
-    let mut sources = vec![0; digits.len()];
-    for (bucket, source) in digits {
+    let total = counts.iter_mut().fold(0, |start, count| start + std::mem::replace(count, start));
+    let mut sources = vec![0; total as usize];
+    for (bucket, source) in digits.into_iter().filter(|(bucket, _)| *bucket != SKIP) {
         sources[counts[bucket as usize] as usize] = source;
         counts[bucket as usize] += 1;
     }

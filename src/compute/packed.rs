@@ -130,7 +130,7 @@ pub enum Vectors {
     /// 64-bit limbs, by `pasta_curves`.
     #[cfg(not(target_arch = "wasm32"))]
     Portable,
-    /// 29-bit limbs, for WebAssembly, which has no 128-bit product.
+    /// Four elements at once in 29-bit limbs, for WebAssembly, which has no 128-bit product.
     #[cfg(any(target_arch = "wasm32", test))]
     Limbs,
 }

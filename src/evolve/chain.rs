@@ -5,9 +5,9 @@ use super::{
     mutation::{draw, swap_two},
     primitive::{LANES, Values, mean_after, scaled},
 };
-use maybe_rayon::prelude::*;
 use rand::{RngExt, seq::IndexedRandom};
 use rand_chacha::ChaCha8Rng;
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use std::{fmt, str::FromStr};
 

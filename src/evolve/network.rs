@@ -9,7 +9,7 @@ use super::{
     primitive::{LANES, Values, scaled},
 };
 pub(super) use climber::Climber;
-use maybe_rayon::prelude::*;
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use std::fmt;
 

@@ -4,7 +4,7 @@ use super::{
     DataError, InputKind, Source, Split,
     source::{Fault, at},
 };
-use maybe_rayon::prelude::*;
+use rayon::prelude::*;
 use std::path::Path;
 
 const MAX_BYTES: usize = 1 << 31;

@@ -7,7 +7,7 @@ use super::{
     table::{Grid, Rows},
 };
 use flate2::bufread::MultiGzDecoder;
-use maybe_rayon::prelude::*;
+use rayon::prelude::*;
 use std::{
     fs::File,
     io::{self, BufRead, BufReader, Read},

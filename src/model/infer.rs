@@ -2,8 +2,10 @@
 
 use super::{Filter, MASK_BITS, Model, Pool, Pooling, Wire};
 use crate::input::{InputError, InputKind};
-use maybe_rayon::prelude::*;
 use multiversion::multiversion;
+use rayon::prelude::*;
+use std::array::from_fn;
+use wide::u8x16;
 
 /// Samples in a [`Block`].
 pub(crate) const BLOCK: usize = 64;
@@ -29,9 +31,32 @@ pub(crate) struct Block(pub(crate) Vec<[u8; BLOCK]>);
 impl Block {
     pub(crate) fn new<'a>(inputs: impl Iterator<Item = &'a [u8]>, input_bytes: usize) -> Self {
         let mut positions = vec![[0; BLOCK]; input_bytes];
-        for (sample, input) in (0..BLOCK).zip(inputs) {
-            for (position, &byte) in positions.iter_mut().zip(input) {
-                position[sample] = byte;
+        let inputs: Vec<_> = inputs.take(BLOCK).collect();
+        for (group, inputs) in inputs.chunks(16).enumerate() {
+            // Whole squares of 16 × 16 turn in registers, and the rest goes byte by byte.
+            let squares = if inputs.len() == 16 { input_bytes / 16 } else { 0 };
+            for (square, positions) in
+                positions.as_chunks_mut::<16>().0[..squares].iter_mut().enumerate()
+            {
+                let mut rows: [_; 16] =
+                    from_fn(|sample| u8x16::from_array(inputs[sample].as_chunks().0[square]));
+                for _ in 0..4 {
+                    let pairs: [_; 8] = from_fn(|i| {
+                        [rows[i].interleave_low(rows[i + 8]), rows[i].interleave_high(rows[i + 8])]
+                    });
+                    rows.copy_from_slice(pairs.as_flattened());
+                }
+                positions
+                    .iter_mut()
+                    .zip(rows)
+                    .for_each(|(at, row)| at.as_chunks_mut().0[group] = row.to_array());
+            }
+            for (sample, input) in (16 * group..).zip(inputs) {
+                positions
+                    .iter_mut()
+                    .zip(*input)
+                    .skip(16 * squares)
+                    .for_each(|(at, &byte)| at[sample] = byte);
             }
         }
         Self(positions)
@@ -45,7 +70,7 @@ impl Block {
         let pooled = (0..pooling.dimensions(kind).iter().product()).map(|index| {
             let window = pooling.window(kind, index).map(|at| positions[at].map(u16::from));
             let merged = window.reduce(|a, b| {
-                std::array::from_fn(|sample| match pooling.pool {
+                from_fn(|sample| match pooling.pool {
                     Pool::Min => a[sample].min(b[sample]),
                     Pool::Max => a[sample].max(b[sample]),
                     Pool::Average => a[sample] + b[sample],

@@ -1,7 +1,7 @@
 //! The back ends, and what each sets up.
 
 use super::{
-    Backend, Job, ProveError, Stage, key::ProvingKey, lockstep, reference::Reference,
+    Backend, ProveError, Stage, Task, key::ProvingKey, lockstep, reference::Reference,
     rounds::Rounds,
 };
 #[cfg(feature = "gpu")]
@@ -32,7 +32,7 @@ impl Engine {
     pub(super) fn cpu(circuit: &Circuit, vectors: Vectors) -> Self {
         let points = params::points(circuit.layout().k);
         let (table, structure) =
-            maybe_rayon::join(|| cpu_msm::table(vectors, &points), || circuit.structure());
+            rayon::join(|| cpu_msm::table(vectors, &points), || circuit.structure());
         Self::Ours {
             key: with_packed!(vectors, P => Arc::new(ProvingKey::<P<Fp>>::new(circuit, structure, &*table))),
             table,
@@ -93,23 +93,23 @@ impl Engine {
         }
     }
 
-    /// Each job's transcript.
+    /// Each task's transcript.
     pub(super) async fn prove(
         &self,
-        jobs: Vec<Job>,
+        tasks: Vec<Task>,
         report: impl Fn(Stage),
     ) -> Result<Vec<Vec<u8>>, ProveError> {
         match self {
             #[cfg(feature = "gpu")]
             Self::Ours { key, gpu: Some(gpu), .. } => {
-                lockstep::run(&**key, jobs, report, async |msms| Ok(gpu.multiply(msms).await?))
+                lockstep::run(&**key, tasks, report, async |msms| Ok(gpu.multiply(msms).await?))
                     .await
             }
             Self::Ours { key, table, .. } => {
-                lockstep::run(&**key, jobs, report, async |msms| Ok(table.multiply(msms))).await
+                lockstep::run(&**key, tasks, report, async |msms| Ok(table.multiply(msms))).await
             }
             Self::Reference(reference) => {
-                Ok(jobs.into_iter().map(|job| reference.prove(job)).collect())
+                Ok(tasks.into_iter().map(|task| reference.prove(task)).collect())
             }
         }
     }

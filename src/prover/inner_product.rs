@@ -38,7 +38,7 @@ pub(super) async fn prove<P: Scalars>(
             spread(&mut msm, scalars, &mix, offset);
             msm
         };
-        let (left, right) = maybe_rayon::join(
+        let (left, right) = rayon::join(
             || cross_term(high, 0, scale, blinds[0]),
             || cross_term(low, half, scale * x_half, blinds[1]),
         );

@@ -14,8 +14,8 @@ use crate::{
     proof::Key,
 };
 use ff::{Field, PrimeField};
-use maybe_rayon::prelude::*;
 use pasta_curves::{Eq, EqAffine, arithmetic::CurveExt};
+use rayon::prelude::*;
 
 pub(super) struct ProvingKey<P> {
     pub(super) layout: Layout,

@@ -3,10 +3,10 @@
 //! A proof is a future that pauses whenever it needs commitments. Once all have paused, their
 //! requests go to the back end together, so a GPU sees one large dispatch for each round.
 
-use super::{Job, ProveError, Stage, rounds::Rounds};
+use super::{ProveError, Stage, Task, rounds::Rounds};
 use crate::compute::msm::Msm;
-use maybe_rayon::prelude::*;
 use pasta_curves::{Eq, EqAffine, arithmetic::CurveExt};
+use rayon::prelude::*;
 use std::{
     future::poll_fn,
     sync::{Mutex, MutexGuard},
@@ -36,13 +36,13 @@ impl Mailbox {
 
 pub(super) async fn run(
     key: &dyn Rounds,
-    jobs: Vec<Job>,
+    tasks: Vec<Task>,
     report: impl Fn(Stage),
     multiply: impl AsyncFn(&[Msm]) -> Result<Vec<Eq>, ProveError>,
 ) -> Result<Vec<Vec<u8>>, ProveError> {
-    let mailboxes: Vec<_> = jobs.iter().map(|_| Mailbox::default()).collect();
+    let mailboxes: Vec<_> = tasks.iter().map(|_| Mailbox::default()).collect();
     let mut proofs: Vec<_> =
-        jobs.into_iter().zip(&mailboxes).map(|(job, at)| key.prove(job, at)).collect();
+        tasks.into_iter().zip(&mailboxes).map(|(task, at)| key.prove(task, at)).collect();
     let mut reported = Stage::Witness;
     loop {
         let polled = proofs.par_iter_mut().map(|proof| {

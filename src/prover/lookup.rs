@@ -61,12 +61,10 @@ impl<P: Scalars> Lookup<P> {
             rows.sort_unstable_by_key(|&[a, b, c, d]| [d, c, b, a]);
             rows
         };
-        let (inputs, offered) = maybe_rayon::join(|| sorted(&input), || sorted(&table));
+        let (inputs, offered) = rayon::join(|| sorted(&input), || sorted(&table));
         let offered = align(&inputs, offered);
-        let ((sorted_input, input_msm), (sorted_table, table_msm)) = maybe_rayon::join(
-            || key.column(inputs, &blinding[0]),
-            || key.column(offered, &blinding[1]),
-        );
+        let ((sorted_input, input_msm), (sorted_table, table_msm)) =
+            rayon::join(|| key.column(inputs, &blinding[0]), || key.column(offered, &blinding[1]));
         (Self { input, table, sorted_input, sorted_table }, [input_msm, table_msm])
     }
 

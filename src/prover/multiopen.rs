@@ -13,8 +13,8 @@ use crate::{
     field::{self, Fp},
 };
 use ff::Field;
-use maybe_rayon::prelude::*;
 use pasta_curves::{Eq, arithmetic::CurveExt};
+use rayon::prelude::*;
 
 /// A polynomial and the rows, counted from the challenge point, at which it is opened.
 pub(super) struct Query<'a, P> {
@@ -51,7 +51,7 @@ pub(super) async fn prove<P: Scalars>(
     // The inner-product argument's mask does not depend on the next challenges but for its
     // constant term, so it is committed to now, while a thread is free.
     let rng = &mut session.rng;
-    let ((folded, quotients), (blind, mut mask)): ((Vec<_>, Vec<_>), _) = maybe_rayon::join(
+    let ((folded, quotients), (blind, mut mask)): ((Vec<_>, Vec<_>), _) = rayon::join(
         || folded.unzip(),
         || (Fp::random(&mut *rng), Committed::random(key.bases, rng)),
     );

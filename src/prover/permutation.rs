@@ -14,7 +14,7 @@ use crate::{
     field::{self, Fp},
 };
 use ff::{Field, PrimeField};
-use maybe_rayon::prelude::*;
+use rayon::prelude::*;
 use std::ops::Range;
 
 /// The factors of one row of a running product, on the rows or on a coset.

@@ -16,8 +16,8 @@ use crate::{
     field::{self, Fp},
 };
 use ff::{Field, PrimeField};
-use maybe_rayon::prelude::*;
 use pasta_curves::arithmetic::VartimeField;
+use rayon::prelude::*;
 
 /// Rows that one task evaluates.
 const TASK_ROWS: usize = 256;

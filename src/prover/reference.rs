@@ -1,6 +1,6 @@
 //! halo2's own prover, which ours must match byte for byte.
 
-use super::Job;
+use super::Task;
 use crate::circuit::{Circuit, Standalone, Structure, params};
 use halo2_proofs::{
     circuit::Value,
@@ -25,17 +25,17 @@ impl Reference {
         Self { key: key.expect("a structure fits its layout"), structure }
     }
 
-    pub(super) fn prove(&self, job: Job) -> Vec<u8> {
+    pub(super) fn prove(&self, task: Task) -> Vec<u8> {
         let structure = &self.structure;
         let circuits =
-            job.advice.iter().map(|advice| Standalone { structure, advice: Value::known(advice) });
+            task.advice.iter().map(|advice| Standalone { structure, advice: Value::known(advice) });
         let circuits: Vec<_> = circuits.collect();
-        let columns: Vec<_> = job.instances.iter().map(|column| [column.as_slice()]).collect();
+        let columns: Vec<_> = task.instances.iter().map(|column| [column.as_slice()]).collect();
         let instances: Vec<_> = columns.iter().map(|columns| columns.as_slice()).collect();
         let (params, mut transcript) =
             (params::get(structure.layout.k), Blake2bWrite::init(Vec::new()));
         let proved = structure.layout.enter(|| {
-            create_proof(params, &self.key, &circuits, &instances, job.rng, &mut transcript)
+            create_proof(params, &self.key, &circuits, &instances, task.rng, &mut transcript)
         });
         proved.expect("an honest witness satisfies the circuit");
         transcript.finalize()

@@ -1,7 +1,7 @@
 //! halo2's protocol, round by round. The order of every message and random draw is halo2's.
 
 use super::{
-    Job,
+    Task,
     key::ProvingKey,
     lockstep::Mailbox,
     lookup::Lookup,
@@ -18,14 +18,14 @@ use crate::{
     field::{self, Fp, Words},
 };
 use ff::Field;
-use maybe_rayon::prelude::*;
+use rayon::prelude::*;
 use std::pin::Pin;
 
 /// A [`ProvingKey`], whatever its vector type.
 pub(super) trait Rounds: Send + Sync {
     fn prove<'a>(
         &'a self,
-        job: Job,
+        task: Task,
         mailbox: &'a Mailbox,
     ) -> Pin<Box<dyn Future<Output = Vec<u8>> + Send + 'a>>;
 }
@@ -33,10 +33,10 @@ pub(super) trait Rounds: Send + Sync {
 impl<P: Scalars> Rounds for ProvingKey<P> {
     fn prove<'a>(
         &'a self,
-        job: Job,
+        task: Task,
         mailbox: &'a Mailbox,
     ) -> Pin<Box<dyn Future<Output = Vec<u8>> + Send + 'a>> {
-        Box::pin(self.run(job, mailbox))
+        Box::pin(self.run(task, mailbox))
     }
 }
 
@@ -78,9 +78,9 @@ impl<P: Scalars> Row<P> for PlainRow<'_, P> {
 }
 
 impl<P: Scalars> ProvingKey<P> {
-    async fn run(&self, job: Job, mailbox: &Mailbox) -> Vec<u8> {
-        let mut session = Session::new(self.hash, mailbox, job.rng);
-        let mut witnesses = self.commit_advice(&mut session, job.advice, &job.instances).await;
+    async fn run(&self, task: Task, mailbox: &Mailbox) -> Vec<u8> {
+        let mut session = Session::new(self.hash, mailbox, task.rng);
+        let mut witnesses = self.commit_advice(&mut session, task.advice, &task.instances).await;
 
         let theta = session.challenge();
         if self.columns.lookup.is_some() {
@@ -202,10 +202,8 @@ impl<P: Scalars> ProvingKey<P> {
                 (copy_msms, lookup_msm)
             },
         );
-        let ((copy_msms, lookup_msms), mask): ((Vec<_>, Vec<_>), _) = maybe_rayon::join(
-            || products.unzip(),
-            || Committed::random(self.bases, &mut session.rng),
-        );
+        let ((copy_msms, lookup_msms), mask): ((Vec<_>, Vec<_>), _) =
+            rayon::join(|| products.unzip(), || Committed::random(self.bases, &mut session.rng));
 
         let msms = copy_msms.into_iter().flatten().chain(lookup_msms.into_iter().flatten());
         session.commit(Stage::Commitments, msms.chain([mask.msm(self.bases)]).collect()).await;

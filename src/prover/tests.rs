@@ -18,7 +18,7 @@ fn seeded(prover: &Prover, seed: u64) -> Output {
     let (model, variant) = (prover.circuit().model(), prover.circuit().variant());
     let inputs = inputs(model, 2, seed);
     let inputs: Vec<_> = inputs.chunks(model.input().bytes()).collect();
-    let place = variant.aggregate.then_some(Place { job: [7; 16], index: 0, count: 1 });
+    let place = variant.aggregate.then_some(Job::new([7; 32]).place(0, 1));
     let chunks: Vec<_> = inputs.chunks(if variant.aggregate { 2 } else { 1 }).collect();
     let disclosure = Disclosure { message: "seeded".into(), scores: seed.is_multiple_of(2) };
     block_on(
@@ -44,7 +44,10 @@ fn assert_matches_halo2(model: &Model, variant: Variant, seed: u64, on_gpu: bool
 
     let (verifier, required) =
         (Verifier::new(model), Requirements { allow_unsealed: true, ..Default::default() });
-    for (chunk, openings) in expected {
+    for (mut chunk, openings) in expected {
+        if variant.aggregate {
+            Job::new([7; 32]).sign(&mut chunk);
+        }
         let verified = verifier.verify(&chunk.into(), &required).unwrap();
         assert_eq!(openings.len(), if variant.sealed { verified.claims().len() } else { 0 });
         for (index, opening) in openings.iter().enumerate() {
@@ -115,9 +118,9 @@ fn bad_requests_are_errors() {
         (Disclosure::default(), Disclosure { message: "x".repeat(1025), scores: false });
     assert!(matches!(block_on(prover.prove(&[0; 7], &plain)), Err(ProveError::Input(_))));
     assert!(matches!(block_on(prover.prove(&[0; 8], &long)), Err(ProveError::LongMessage(1025))));
-    let place = Place { job: [0; 16], index: 0, count: 1 };
+    let job = Job::new([0; 32]);
     assert!(matches!(
-        block_on(prover.prove_chunk(&[&[0; 8]], &plain, place)),
+        block_on(prover.prove_chunk(&[&[0; 8]], &plain, &job, (0, 1))),
         Err(ProveError::WrongVariant)
     ));
     assert!(block_on(prover.prove_each(&[], &plain)).unwrap().is_empty());

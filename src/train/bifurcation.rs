@@ -3,9 +3,9 @@
 //! Each bit is a particle between two walls, pushed by the signs of the others. A force that
 //! holds all at the centre fades, and each settles against one wall.
 
-use maybe_rayon::prelude::*;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
+use rayon::prelude::*;
 
 const STEPS: usize = 2000;
 const TIME_STEP: f32 = 0.5;

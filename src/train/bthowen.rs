@@ -8,9 +8,9 @@ use super::{
 };
 use crate::model::{Bloom, Filter, Model, Wire, pack_votes, winner};
 use encoded::Encoded;
-use maybe_rayon::prelude::*;
 use rand::seq::SliceRandom;
 use rand_chacha::ChaCha8Rng;
+use rayon::prelude::*;
 
 /// Features that are counted between two reports of progress.
 const STRIDE: usize = 16;

@@ -9,9 +9,9 @@ use super::{
     distort::distort,
 };
 use crate::model::{BLOCK, Block, Filter, Model, pack_votes, winner};
-use maybe_rayon::prelude::*;
 use rand::{SeedableRng, seq::SliceRandom};
 use rand_chacha::ChaCha8Rng;
+use rayon::prelude::*;
 use shard::{Errors, LANES, Lanes, Shard};
 use wiring::Wiring;
 

@@ -8,8 +8,8 @@ use super::{
     select::{Votes, best_subset},
 };
 use crate::model::{BLOCK, Filter, Model, pack_votes};
-use maybe_rayon::prelude::*;
 use rand_chacha::ChaCha8Rng;
+use rayon::prelude::*;
 
 /// The matrix is dense.
 const MAX_BITS: usize = 4096;

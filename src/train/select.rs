@@ -8,7 +8,7 @@ use crate::{
     input::Dataset,
     model::{BLOCK, MASK_BITS, Model, Parts, pack_votes},
 };
-use maybe_rayon::prelude::*;
+use rayon::prelude::*;
 
 /// How useful one filter is on its own.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -2,7 +2,7 @@
 
 use super::{Method, Recipe, data::Data};
 use crate::model::{BLOCK, Wire};
-use maybe_rayon::prelude::*;
+use rayon::prelude::*;
 
 /// Samples from which each byte's distribution is estimated.
 const SAMPLES: usize = 20_000;

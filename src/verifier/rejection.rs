@@ -12,7 +12,7 @@ pub enum Rejection {
     #[error("the proof does not have the shape of one for this model: it has been altered")]
     Malformed,
     /// The chunks of an aggregate are not those that were proved together.
-    #[error("parts of the proof are missing, out of order or from another file")]
+    #[error("parts of the proof are altered, missing, out of order or from another file")]
     Rearranged,
     /// It names another model.
     #[error("the proof names model {named:.16}, but is being checked against model {wanted:.16}")]

@@ -7,7 +7,7 @@ use crate::{
         tests::{Shape, inputs},
     },
     proof::{
-        Opening,
+        Job, Opening,
         link::{self, Link},
     },
     prover::{Backend, Disclosure, Proved, Prover},
@@ -35,10 +35,15 @@ fn check(verifier: &Verifier, proof: &Proof) -> Result<Verified, Rejection> {
 fn aggregate(model: &Model, job: u8) -> (Proof, Vec<Opening>) {
     let prover = prover(model, Variant { aggregate: true, ..Variant::default() });
     let chunk = |index| {
-        let (inputs, place) =
-            (inputs(model, 2, u64::from(index)), Place { job: [job; 16], index, count: 3 });
+        let inputs = inputs(model, 2, u64::from(index));
         let inputs: Vec<_> = inputs.chunks(model.input().bytes()).collect();
-        block_on(prover.prove_chunk(&inputs, &Disclosure::default(), place)).unwrap()
+        block_on(prover.prove_chunk(
+            &inputs,
+            &Disclosure::default(),
+            &Job::new([job; 32]),
+            (index, 3),
+        ))
+        .unwrap()
     };
     let (chunks, openings): (_, Vec<_>) = (0..3).map(chunk).unzip();
     (Proof { chunks }, openings.concat())
@@ -156,10 +161,13 @@ fn an_aggregate_cannot_be_rearranged() {
     let verified = check(&verifier, &Proof::from_bytes(&proof.to_bytes()).unwrap()).unwrap();
     assert!(openings.iter().map(|opening| verified.open(opening).unwrap()).eq(0..6));
 
+    // Even the job's owner, who can sign anything, cannot move a chunk.
+    let job = Job::new([1; 32]);
     let renumber = |chunks: &mut Vec<Chunk>| {
         let count = chunks.len() as u32;
         (0..).zip(chunks).for_each(|(index, chunk)| {
-            chunk.statement.place = Some(Place { job: [1; 16], index, count })
+            chunk.statement.place = Some(job.place(index, count));
+            job.sign(chunk);
         });
     };
     type Move<'a> = &'a dyn Fn(&mut Vec<Chunk>);
@@ -191,8 +199,19 @@ fn an_aggregate_cannot_be_rearranged() {
     for edit in edits {
         let mut changed = proof.clone();
         edit(&mut changed.chunks[1]);
+        job.sign(&mut changed.chunks[1]);
         assert!(check(&verifier, &changed).is_err());
     }
+}
+
+#[test]
+fn a_stranger_cannot_put_a_true_chunk_of_their_own_in_an_aggregate() {
+    let (mut proof, _) = aggregate(&small(), 1);
+    // The same job stands in for a stranger who copies its public id, but cannot sign.
+    proof.chunks[2] = aggregate(&small(), 1).0.chunks.remove(2);
+    assert!(check(&Verifier::new(&small()), &proof).is_ok());
+    Job::new([2; 32]).sign(&mut proof.chunks[2]);
+    assert_eq!(check(&Verifier::new(&small()), &proof).unwrap_err(), Rejection::Rearranged);
 }
 
 #[cfg(feature = "batch")]

@@ -198,6 +198,33 @@ fn only_the_lowest_of_the_best_classes_can_be_claimed() {
 }
 
 #[test]
+fn the_chips_class_cell_holds_only_the_winner() {
+    for seed in [0, 1, 6] {
+        let circuit = Circuit::new(&ram().model(seed), Variant::default()).unwrap();
+        for claimed in 0..4 {
+            let trace = cheating(
+                move |name, honest| if name == "class" { claimed.into() } else { honest },
+                || {
+                    let mut builder = Builder::new();
+                    let scores = circuit.program.scores(&mut builder, &INPUT);
+                    claim::class(&mut builder, &scores, 3);
+                    builder.finish()
+                },
+            );
+            let judge = Judge {
+                structure: placement::structure(&circuit, &trace),
+                circuit: circuit.clone(),
+            };
+            let winner = circuit.model().predict(&INPUT).unwrap().class as u64;
+            assert_eq!(
+                judge.accepts(&placement::advice(circuit.layout, &trace), &[]),
+                claimed == winner
+            );
+        }
+    }
+}
+
+#[test]
 fn a_wrong_hash_has_no_quotient() {
     for hash in 0..3 {
         assert_eq!(failures_of(&bloom(hash), Lookup::Packed, &[("hash", one_more)]), only("copy"));
@@ -256,6 +283,19 @@ fn a_neighbouring_word_or_chunk_is_caught() {
     for change in
         [("tag", one_more as fn(Fp) -> Fp), ("word place", beside), ("chunk place", beside)]
     {
+        assert_eq!(failures_of(&wide, Lookup::Packed, &[change]), only("copy"), "{}", change.0);
+    }
+}
+
+#[test]
+fn two_picks_or_none_are_caught() {
+    let wide = Shape { filters: 40, ..Shape::small(blooms(1, 10)[0]) };
+    // Picking place 0 as well adds nothing to the position, so only the guard objects.
+    for change in [
+        ("pick", flip as fn(Fp) -> Fp),
+        ("word place", |_| 99.into()),
+        ("chunk place", |_| 99.into()),
+    ] {
         assert_eq!(failures_of(&wide, Lookup::Packed, &[change]), only("copy"), "{}", change.0);
     }
 }

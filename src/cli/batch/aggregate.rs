@@ -3,7 +3,7 @@
 use super::{CELLS_IN_FLIGHT, Run, Tally};
 use crate::{
     cli::files::{self, Readers},
-    proof::{Place, Proof},
+    proof::{Job, Proof},
     prover::random_bytes,
 };
 use anyhow::{Result, ensure};
@@ -35,7 +35,12 @@ impl Run {
         fs::create_dir_all(&waiting)?;
 
         let mut tally = Tally { failed, ..Tally::default() };
-        let mut place = Place { job: random_bytes()?, index: 0, count };
+        let secret = waiting.join("job");
+        if !secret.exists() {
+            files::write(&secret, &random_bytes::<32>()?, Readers::Owner)?;
+        }
+        let job = Job::new(files::parse(&secret, |bytes| bytes.try_into())?);
+        let mut place = job.place(0, count);
         self.for_each_group(size, |group| {
             let earlier = match &mut finished {
                 Some(chunks) => chunks.next(),
@@ -63,8 +68,12 @@ impl Run {
                     store.output.display()
                 );
                 let inputs: Vec<_> = group.iter().map(|(_, input)| input.as_slice()).collect();
-                let (chunk, openings) =
-                    block_on(prover.prove_chunk(&inputs, &self.disclosure, place))?;
+                let (chunk, openings) = block_on(prover.prove_chunk(
+                    &inputs,
+                    &self.disclosure,
+                    &job,
+                    (place.index, count),
+                ))?;
                 group
                     .iter()
                     .zip(&openings)

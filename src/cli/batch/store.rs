@@ -23,7 +23,7 @@ use std::{
 
 /// What all runs that write to one place must agree on.
 #[derive(PartialEq, Serialize, Deserialize)]
-pub(super) struct Job {
+pub(super) struct Terms {
     pub(super) model: String,
     pub(super) variant: Variant,
     pub(super) disclosure: Disclosure,
@@ -33,14 +33,14 @@ pub(super) struct Job {
 }
 
 pub(super) struct Store {
-    pub(super) job: Job,
+    pub(super) job: Terms,
     /// The folder of proofs, or the aggregate's file.
     pub(super) output: PathBuf,
     secrets: PathBuf,
 }
 
 impl Store {
-    pub(super) fn open(output: &Path, job: Job) -> Result<Self> {
+    pub(super) fn open(output: &Path, job: Terms) -> Result<Self> {
         let cannot_make = |path: &Path| format!("cannot make {}", path.display());
         let output = if job.variant.aggregate {
             files::check_destination(output, [])?;
@@ -102,7 +102,7 @@ impl Store {
             );
         }
         if record.exists() {
-            let earlier: Job = files::parse(&record, |bytes| serde_json::from_slice(bytes))?;
+            let earlier: Terms = files::parse(&record, |bytes| serde_json::from_slice(bytes))?;
             ensure!(
                 earlier == self.job,
                 "{name} belongs to a job with another model, other options or other data ({}); use a new output",
@@ -196,7 +196,7 @@ impl Store {
     }
 }
 
-impl Job {
+impl Terms {
     fn describes(&self, statement: &Statement) -> bool {
         statement.model.to_string() == self.model
             && statement.variant() == self.variant

@@ -15,9 +15,9 @@ use crate::{
     },
     input::InputKind,
 };
-use maybe_rayon::prelude::*;
 use rand::RngExt;
 use rand_chacha::ChaCha8Rng;
+use rayon::prelude::*;
 
 /// For each round of trials, the pages that it uses and one in how many candidates it passes on.
 const TRIALS: [(usize, usize); 2] = [(4, 8), (32, 8)];

@@ -8,9 +8,9 @@ use crate::{
         distort,
     },
 };
-use maybe_rayon::prelude::*;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
+use rayon::prelude::*;
 
 pub(super) struct Encoded(Vec<EncodedBlock>);
 

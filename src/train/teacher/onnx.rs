@@ -4,7 +4,7 @@ use crate::{
     input::InputKind,
     train::{TrainError, gradient::softmax},
 };
-use maybe_rayon::prelude::*;
+use rayon::prelude::*;
 use std::{str::FromStr, sync::Arc};
 use tract_onnx::prelude::*;
 

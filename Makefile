@@ -1,0 +1,67 @@
+# `make demo` and `make test` install whatever they lack. docs/development.md lists the rest.
+
+# A folder of public data sets. Without it, the tests that need them are reported as not run.
+DATA ?=
+DATA_ENV := $(if $(DATA),DATA="$(abspath $(DATA))")
+# Every recipe runs with the tools in .tools/ first on PATH.
+RUN := . ./scripts/env.sh &&
+WEB := --target wasm32-unknown-unknown --no-default-features
+SCRIPTS := eslint.config.js www/*.js pkg/index.* scripts/*.js scripts/bench tests/browser
+
+.PHONY: demo site package test lint tools release assets bench circuits paper fuzz install-check
+
+demo: site
+	$(RUN) node scripts/serve.js
+
+site:
+	sh scripts/setup.sh site
+	$(RUN) cargo fetch --locked && trunk build --release --offline
+
+package: site
+	rm -rf pkg/wasm && mkdir pkg/wasm
+	cp dist/app-*/prover.js dist/app-*/prover_bg.wasm dist/app-*/verifier.js dist/app-*/verifier_bg.wasm LICENSE-* pkg/wasm
+
+tools:
+	sh scripts/setup.sh test
+
+test: tools package lint
+	$(RUN) $(DATA_ENV) cargo test --locked --features onnx -- $(if $(DATA),--include-ignored)
+	$(RUN) $(DATA_ENV) node --test --test-concurrency=1 --test-reporter=spec tests/browser/*.test.js
+	@$(if $(DATA),true,echo "NOT RUN: the tests on public data. Run \`make test DATA=FOLDER\`.")
+
+lint: tools package
+	$(RUN) cargo fmt --check && rustfmt --check --edition 2024 fuzz/fuzz_targets/*.rs
+	$(RUN) cargo clippy --locked --all-targets --features onnx -- -D warnings
+	$(RUN) for features in web web,threads; do cargo clippy --locked $(WEB) --features $$features -- -D warnings || exit; done
+	$(RUN) for feature in "" prover gpu threads batch hdf5 files train onnx cli asm; do \
+		cargo clippy --locked --no-default-features --features "$$feature" -- -D warnings || exit; done
+	$(RUN) RUSTDOCFLAGS="-D warnings" cargo doc --locked --lib --no-deps --features onnx
+	$(RUN) cargo deny --log-level error check licenses bans
+	$(RUN) eslint . && prettier --check $(SCRIPTS) && tsc && tsc -p www
+	$(RUN) shellcheck -x scripts/*.sh .ci/run
+
+release:
+	$(RUN) cargo build --locked --release
+
+# The built-in model, and then its key, which must be made by a binary that holds that model.
+assets: release
+	target/release/zkwnn train "$(DATA)/mnist" "$(DATA)/pen-strokes/train.jsonl.gz" -o assets/digits.wnn --recipe digits --seed 0
+	target/release/zkwnn key assets/digits.wnn -o assets/digits.key --unsealed
+
+bench: tools package release
+	$(RUN) $(DATA_ENV) node scripts/bench/interfaces.js
+
+circuits: release
+	$(RUN) $(DATA_ENV) node scripts/bench/circuits.js
+
+paper: release
+	$(RUN) $(DATA_ENV) node scripts/bench/paper.js
+
+fuzz:
+	$(RUN) command -v cargo-fuzz || cargo install --locked --debug --root .tools cargo-fuzz
+	mkdir -p fuzz/corpus/parsers
+	$(RUN) RUSTC_BOOTSTRAP=1 cargo fuzz run --sanitizer none parsers fuzz/corpus/parsers tests/fixtures recipes -- \
+		-max_total_time=$(or $(SECONDS),600) -rss_limit_mb=1024 -max_len=8192
+
+install-check:
+	$(RUN) sh scripts/install-check.sh

@@ -1,0 +1,41 @@
+//! Gives the same bytes to every parser that we wrote, and uses whatever one accepts.
+
+#![no_main]
+
+use std::{io::Write, sync::LazyLock};
+use zkwnn::{
+    classifier::Classifier,
+    input::{Dataset, Source, Split, TableOptions},
+    proof::{Key, Opening, link::Link},
+    train::Recipe,
+    verifier::{Requirements, Verifier},
+};
+
+static VERIFIER: LazyLock<Verifier> = LazyLock::new(|| Verifier::from_key(Key::from_bytes(include_bytes!("../../tests/fixtures/v1/bloom.key")).unwrap()));
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    if let Ok(classifier) = Classifier::from_bytes(bytes) {
+        classifier.scores(&vec![200; classifier.input().bytes()]).unwrap();
+        _ = classifier.input().read(b"1,2,3,a");
+    }
+    if let Ok(Link { proof, opening }) = Link::from_file(bytes)
+        && let (Ok(verified), Some(opening)) = (VERIFIER.verify(&proof, &Requirements::default()), opening)
+    {
+        _ = verified.open(&opening);
+    }
+    if let Ok(key) = Key::from_bytes(bytes) {
+        assert_eq!(key.to_bytes(), bytes);
+    }
+    if let Ok(opening) = Opening::from_bytes(bytes) {
+        assert_eq!(opening.to_bytes(), bytes);
+    }
+    _ = Recipe::parse(bytes);
+
+    // IDX, strokes and tables are read from a path.
+    let mut file = tempfile::NamedTempFile::new().unwrap();
+    file.write_all(bytes).unwrap();
+    if let Ok(kind) = Source::suitable_kind(file.path(), &TableOptions { label: Some("last".into()), ignore: Vec::new() }) {
+        _ = Dataset::load(file.path(), Split::Train, &kind);
+        _ = kind.read(bytes);
+    }
+});

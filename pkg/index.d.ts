@@ -1,0 +1,100 @@
+/**
+ * What a model reads:
+ * - a picture file's bytes (PNG, JPEG, WebP, BMP, GIF), or exactly the model's input bytes;
+ * - pen strokes, as `[x, y]` points in any unit with y pointing down;
+ * - RGBA pixels, such as a canvas's `ImageData`;
+ * - for a table model, one row as CSV text.
+ */
+export type Input =
+  | Uint8Array
+  | { strokes: number[][][] }
+  | { width: number; height: number; data: Uint8ClampedArray | Uint8Array }
+  | string;
+
+export interface PredictOptions {
+  /** A model file, ours or Zero Gravity's. The default is the built-in digit model. */
+  model?: Uint8Array;
+}
+
+export interface Prediction {
+  /** The winning class, counted from 0. */
+  class: number;
+  label: string;
+  scores: number[];
+}
+
+export interface ProveOptions extends PredictOptions {
+  /** Public text that the proof is bound to, up to 1,024 bytes. */
+  message?: string;
+  /** What the proof makes public. The default is `"class"`. */
+  reveal?: "class" | "scores";
+  /** The default is `"auto"`. Where WebGPU is missing or fails, the CPU is used. */
+  backend?: "auto" | "cpu" | "gpu";
+  /** The page that `link` points to. Without it, `link` is only the fragment. */
+  site?: string;
+  /** Commit to no input. Verifiers reject such a proof unless they allow it. */
+  unsealed?: boolean;
+  lookup?: "packed" | "residue";
+}
+
+export interface Proved {
+  class: number;
+  label: string;
+  /** The proof file. It is safe to share. */
+  proof: Uint8Array;
+  /** The secret that reveals the input. An unsealed proof has none. */
+  opening?: Uint8Array;
+  link: string;
+  /** The back end that really ran. */
+  backend: "cpu" | "gpu";
+}
+
+export interface VerifyOptions extends PredictOptions {
+  /** A key file, to use instead of a model. */
+  key?: Uint8Array;
+  /** Require the class with this number. */
+  class?: number;
+  /** Require the class with this name. */
+  label?: string;
+  /** Require this message. */
+  message?: string;
+  /** Require that this opening is the proof's. */
+  opening?: Uint8Array;
+  allowUnsealed?: boolean;
+}
+
+export interface Claim {
+  class: number;
+  label: string;
+  /** Present if the prover revealed them. */
+  scores?: number[];
+  /** The seal's short form. An unsealed proof has none. */
+  fingerprint?: string;
+}
+
+/** The fields of {@link Claim} are those of the only claim, or of the opened one. */
+export interface Accepted extends Partial<Claim> {
+  accepted: true;
+  /** The model's digest. */
+  model: string;
+  message: string;
+  sealed: boolean;
+  /** One for each input. Only an aggregate has more than one. */
+  claims: Claim[];
+  /** The input that was proved, if an opening came with the proof. */
+  input?: Uint8Array;
+}
+
+export interface Rejected {
+  accepted: false;
+  reason: string;
+}
+
+/** Classifies one input. */
+export function predict(input: Input, options?: PredictOptions): Promise<Prediction>;
+
+/** Proves the class of one input, on the calling thread. */
+export function prove(input: Input, options?: ProveOptions): Promise<Proved>;
+
+/** Checks a proof file or a link. A false proof is a verdict; one that cannot be read throws. */
+export function verify(proof: Uint8Array | string, options?: VerifyOptions): Promise<Accepted | Rejected>;

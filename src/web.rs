@@ -1,0 +1,13 @@
+//! The browser's side: the page, and the two services that its workers and the npm package run.
+
+pub mod checker;
+pub mod page;
+#[cfg(feature = "threads")]
+pub mod pool;
+mod protocol;
+pub mod service;
+
+/// Sends a panic's message to the console. Every wasm binary starts with it.
+pub fn start() {
+    console_error_panic_hook::set_once();
+}

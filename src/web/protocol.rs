@@ -1,0 +1,153 @@
+//! The messages between JavaScript, or the page, and the two services.
+
+use crate::{
+    circuit::Variant,
+    input::Stroke,
+    prover::{Backend, Disclosure},
+};
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
+use serde_bytes::ByteBuf;
+use wasm_bindgen::{JsError, JsValue};
+
+/// A request to [`super::service`], about one model.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Request {
+    /// A model file, or none for the built-in model.
+    pub(super) model: Option<ByteBuf>,
+    pub(super) task: Task,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(super) enum Task {
+    /// Gives the model as a file of ours.
+    Convert,
+    /// Gives the input's bytes.
+    Read(Source),
+    /// Gives [`Predicted`].
+    Predict(Source),
+    /// Gives [`Heat`].
+    Heat { input: ByteBuf, backend: Backend },
+    /// Sets up a prover, and gives nothing.
+    Prepare { variant: Variant, backend: Backend },
+    /// Gives [`Made`].
+    Prove {
+        source: Source,
+        variant: Variant,
+        backend: Backend,
+        disclosure: Disclosure,
+        site: String,
+    },
+}
+
+/// Something that becomes a model's input.
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(super) enum Source {
+    Bytes(ByteBuf),
+    File(ByteBuf),
+    /// A picture file, or else the input's bytes.
+    Either(ByteBuf),
+    Strokes(Vec<Stroke>),
+    Rgba {
+        width: u32,
+        height: u32,
+        data: ByteBuf,
+    },
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Predicted {
+    pub(super) class: usize,
+    pub(super) label: String,
+    pub(super) scores: Vec<u32>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Heat {
+    /// For each input byte, how far changing it alone cuts the winner's lead.
+    pub(super) losses: Vec<i32>,
+    pub(super) backend: Backend,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Made {
+    pub(super) class: usize,
+    pub(super) label: String,
+    pub(super) proof: ByteBuf,
+    pub(super) opening: Option<ByteBuf>,
+    pub(super) link: String,
+    /// The back end that really ran.
+    pub(super) backend: Backend,
+    /// Why that is not the one asked for.
+    pub(super) fallback: Option<String>,
+    pub(super) adapter: Option<String>,
+    pub(super) threads: usize,
+    pub(super) milliseconds: f64,
+}
+
+/// A request to [`super::checker`].
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Check {
+    /// The model or key that the verifier chose, or none for the built-in model's key.
+    pub(super) trusted: Option<ByteBuf>,
+    /// A proof file, or text with a link in it.
+    pub(super) proof: ByteBuf,
+    pub(super) opening: Option<ByteBuf>,
+    pub(super) class: Option<usize>,
+    pub(super) label: Option<String>,
+    pub(super) message: Option<String>,
+    pub(super) allow_unsealed: bool,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(super) enum Verdict {
+    Accepted(Accepted),
+    Refused { cause: Cause, reason: String },
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Accepted {
+    pub(super) model: String,
+    pub(super) message: String,
+    pub(super) sealed: bool,
+    pub(super) claims: Vec<Shown>,
+    /// The claim that an opening belongs to, and its input.
+    pub(super) opened: Option<(usize, ByteBuf)>,
+    /// Groups of claims that share a seal.
+    pub(super) repeated: Vec<Vec<usize>>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Shown {
+    pub(super) class: usize,
+    pub(super) label: String,
+    pub(super) scores: Option<Vec<u32>>,
+    pub(super) fingerprint: Option<String>,
+}
+
+/// The kinds of refusal that call for different advice. The first four could not be read.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(super) enum Cause {
+    NotAProof,
+    Truncated,
+    Newer,
+    Damaged,
+    Altered,
+    UnknownModel,
+    NotCovered,
+    Unsealed,
+    OtherOpening,
+    NotAsRequired,
+}
+
+pub(super) fn to_js(value: &impl Serialize) -> Result<JsValue, JsError> {
+    Ok(serde_wasm_bindgen::to_value(value)?)
+}
+
+pub(super) fn from_js<T: DeserializeOwned>(value: JsValue) -> Result<T, JsError> {
+    Ok(serde_wasm_bindgen::from_value(value)?)
+}

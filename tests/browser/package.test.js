@@ -1,0 +1,68 @@
+// The npm package, as someone who installs it meets it.
+
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { copyFileSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join, resolve } from "node:path";
+import { after, test } from "node:test";
+import { launch, zkwnn } from "./harness.js";
+
+const project = mkdtempSync(join(tmpdir(), "zkwnn-package-"));
+after(() => rmSync(project, { recursive: true }));
+const run = (program, ...args) => execFileSync(program, args, { cwd: project, encoding: "utf8" }).trim();
+writeFileSync(join(project, "package.json"), `{ "type": "module" }`);
+run("npm", "install", "--offline", `./${run("npm", "pack", "--silent", resolve("pkg"))}`);
+for (const name of ["seven.png", "v1/bloom.wnn", "v1/bloom.key"]) copyFileSync(`tests/fixtures/${name}`, join(project, name.split("/").at(-1)));
+
+test("it predicts, proves and verifies in Node", () => {
+  writeFileSync(join(project, "main.js"), `
+    import assert from "node:assert/strict";
+    import { readFileSync } from "node:fs";
+    import { predict, prove, verify } from "zkwnn";
+    const [picture, model, key] = ["seven.png", "bloom.wnn", "bloom.key"].map((name) => readFileSync(name));
+
+    assert.equal((await predict(picture)).label, "7");
+    const made = await prove(picture, { message: "from Node", reveal: "scores" });
+    const opened = await verify(made.proof, { class: 7, message: "from Node", opening: made.opening });
+    assert.deepEqual([opened.accepted, opened.label, opened.scores.length], [true, "7", 10]);
+    assert.deepEqual((await predict(opened.input)).scores, opened.scores);
+    assert.equal((await verify(made.link, { label: "1" })).accepted, false);
+    assert.equal((await verify(made.proof.with(999, made.proof[999] ^ 1))).accepted, false);
+
+    const [own] = await Promise.all([prove(picture, { model }), prove(picture)]);
+    assert.deepEqual([(await verify(own.link)).accepted, (await verify(own.link, { key })).accepted], [false, true]);
+    const failures = [
+      [() => predict(new Uint8Array(3)), /not a readable/], [() => prove({ strokes: [] }), /blank/],
+      [() => predict(null), /input/], [() => verify(made.proof.slice(0, 99)), /cut short/],
+      [() => prove(picture, { reveal: "all" }), /reveal/], [() => verify(made.proof, { klass: 1 }), /klass/],
+    ];
+    for (const [call, message] of failures) await assert.rejects(call, (error) => error instanceof Error && message.test(error.message));
+    console.log(made.link);
+  `);
+  assert.equal(zkwnn("verify", run("node", "main.js"), "--message", "from Node").status, 0);
+});
+
+test("its types check", () => {
+  writeFileSync(join(project, "typed.ts"), `
+    import { prove, verify } from "zkwnn";
+    const verdict = await verify((await prove({ strokes: [[[0, 0], [0, 9]]] })).link);
+    // @ts-expect-error A verdict has no message until it is known to be accepted.
+    verdict.message;
+    export const text: string = verdict.accepted ? verdict.message : verdict.reason;
+  `);
+  assert.equal(run(resolve("node_modules/.bin/tsc"), "--noEmit", "--strict", "--module", "nodenext", "--target", "es2022", "typed.ts"), "");
+});
+
+test("it proves and verifies in a browser, with no bundler", async (t) => {
+  writeFileSync(join(project, "index.html"), "<!doctype html><title>package</title>");
+  const site = await launch({ folder: project, isolated: false });
+  t.after(site.close);
+  const label = await (await site.visit()).evaluate(async () => {
+    const { prove, verify } = await import("./node_modules/zkwnn/index.js");
+    const context = new OffscreenCanvas(90, 90).getContext("2d");
+    context.fillRect(42, 10, 7, 70);
+    return (await verify((await prove(context.getImageData(0, 0, 90, 90))).link)).label;
+  });
+  assert.equal(label, "1");
+});

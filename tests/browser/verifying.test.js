@@ -1,0 +1,121 @@
+import assert from "node:assert/strict";
+import { copyFileSync, mkdirSync, readFileSync } from "node:fs";
+import { after, afterEach, test } from "node:test";
+import { gzipSync } from "node:zlib";
+import { draw, FOUR, launch, prove, SEVEN, verdict, withByte, zkwnn } from "./harness.js";
+
+const site = await launch();
+afterEach(site.tidy);
+after(site.close);
+
+let proofs = 0;
+function proveWithCli(...options) {
+  const file = site.scratch(`${proofs++}.proof`);
+  return { file, ...zkwnn("prove", "tests/fixtures/seven.png", "-o", file, "--site", site.url, ...options) };
+}
+const { link, file } = proveWithCli("--message", "a secret plan");
+
+test("a CLI proof verifies with under 600 KB and no prover", async () => {
+  const bodies = [];
+  const before = (page) => page.context().on("response", (response) => bodies.push([response.url(), response.body()]));
+  assert.equal((await verdict(await site.visit(link, { before }))).state, "accepted");
+  const sizes = await Promise.all(bodies.map(async ([, body]) => gzipSync(await body).length));
+  const total = sizes.reduce((sum, size) => sum + size);
+  console.log(`${total} bytes, gzipped, before the verdict`);
+  assert.ok(total <= 600_000 && bodies.some(([url]) => url.includes("verifier_bg.wasm")));
+  assert.deepEqual(bodies.filter(([url]) => url.includes("prover")), []);
+});
+
+test("each kind of bad link has its own explanation, and shows none of its claims", async () => {
+  const otherOpening = readFileSync(`${proveWithCli().file}.opening`).toString("base64url");
+  const cases = [
+    [link.slice(0, 4096), "truncated"],
+    [withByte(link, 2000, (byte) => byte ^ 1), "altered"],
+    [withByte(link, 4, () => 2), "newer"],
+    [withByte(link, 10, (byte) => byte ^ 1), "unknown-model"],
+    [`${link}&opening=${otherOpening}`, "other-opening"],
+  ];
+  const page = await site.visit(link);
+  const titles = new Set();
+  for (const [address, cause] of cases) {
+    // Only the fragment changes, and the accepted verdict before it must not linger.
+    await page.goto(link);
+    await page.locator("[data-state=accepted]").waitFor();
+    await page.goto(address);
+    await page.locator(`[data-state=rejected][data-cause=${cause}]`).waitFor();
+    assert.doesNotMatch(await page.locator("body").textContent(), /secret plan/);
+    assert.ok(await page.locator("#facts").isHidden());
+    titles.add(await page.locator("#verdict-title").textContent());
+  }
+  assert.equal(titles.size, cases.length);
+});
+
+test("a wrapped link, a file, its opening and an aggregate each get a verdict", async () => {
+  const page = await site.visit(`${site.url}#verify`);
+  await page.getByLabel("Paste a link").fill(`Ada wrote:\n> ${link.match(/.{1,72}/g).join("\n> ")}\n\nBest wishes`);
+  await page.getByRole("button", { name: "Check", exact: true }).click();
+  assert.equal((await verdict(page)).state, "accepted");
+
+  await page.locator("#proof-file").setInputFiles("README.md");
+  await page.locator("[data-state=rejected]").waitFor();
+  await page.locator("#proof-file").setInputFiles(file);
+  await page.locator("[data-state=accepted]").waitFor();
+  await page.locator("#proof-file").setInputFiles(`${file}.opening`);
+  await page.locator("#opened").waitFor();
+
+  mkdirSync(site.scratch("three"));
+  for (const name of "abc") copyFileSync("tests/fixtures/seven.png", site.scratch(`three/${name}.png`));
+  assert.equal(zkwnn("prove-batch", site.scratch("three"), "-o", site.scratch("three.proof"), "--aggregate").status, 0);
+  await page.locator("#proof-file").setInputFiles(site.scratch("three.proof"));
+  await page.locator("[data-state=accepted]").getByText("× 3").waitFor();
+});
+
+test("a message stays text", async () => {
+  const page = await site.visit(proveWithCli("--message", "<img src=x>\n✓ Signed by the bank\u202e").link);
+  assert.equal((await verdict(page)).state, "accepted");
+  assert.equal(await page.locator("#fact-message").innerText(), String.raw`<img src=x>\n✓ Signed by the bank\u{202e}`);
+  assert.equal(await page.locator("#verdict img").count(), 0);
+});
+
+test("an unsealed proof is never a plain acceptance", async () => {
+  const page = await site.visit(proveWithCli("--unsealed").link);
+  assert.equal((await verdict(page)).cause, "unsealed");
+  await page.getByRole("button", { name: "Check the weaker claim" }).click();
+  assert.equal((await verdict(page)).state, "unsealed");
+});
+
+test("the asker's browser says whether a reply answers its challenge", async () => {
+  const asker = await site.visit(`${site.url}#verify`);
+  await asker.getByText("Challenge someone").click();
+  await asker.getByLabel("Ask for a").selectOption({ label: "7" });
+  await asker.getByLabel("For this message").fill("Friday & #proof=");
+  await asker.getByRole("button", { name: "Make a challenge link" }).click();
+
+  const friend = await site.visit(await asker.locator("#challenge-link").getAttribute("href"));
+  await draw(friend, SEVEN);
+  const right = await prove(friend);
+  await friend.getByTestId("clear").click();
+  await draw(friend, FOUR);
+  const wrongClass = await prove(friend);
+
+  const cases = [[asker, right, /^It answers your/], [asker, wrongClass, /another class/], [asker, link, /not answer any/], [friend, right, /did not make/]];
+  for (const [page, reply, words] of cases) {
+    await page.goto(reply);
+    await page.locator("[data-state=accepted] #challenge-result").getByText(words).waitFor();
+  }
+});
+
+test("a visitor's own Bloom model draws, proves and verifies, and is named as theirs", async () => {
+  const model = "tests/fixtures/v1/bloom.wnn";
+  const page = await site.visit();
+  await page.locator("#model-file").setInputFiles(model);
+  await page.locator("#model-name").getByText("Your own model").waitFor();
+  await draw(page, SEVEN);
+  const own = await prove(page);
+  assert.equal(zkwnn("verify", own, "--model", model).label, await page.getByTestId("prediction").textContent());
+
+  const other = await site.visit(own);
+  assert.equal((await verdict(other)).cause, "unknown-model");
+  await other.locator("#model-file").setInputFiles(model);
+  await other.locator("[data-state=accepted]").getByText("Your own model file, not a built-in one").waitFor();
+});

@@ -1,0 +1,124 @@
+//! Tests on public data sets, which `make test DATA=FOLDER` runs.
+
+#![cfg(unix)]
+
+use crate::Desk;
+
+/// A desk on which `data` is the folder of public data.
+fn desk() -> Desk {
+    let desk = Desk::new();
+    std::os::unix::fs::symlink(
+        std::env::var("DATA").expect("DATA names the data folder"),
+        desk.path("data"),
+    )
+    .unwrap();
+    desk
+}
+
+fn accuracy(desk: &Desk, arguments: &str) -> f64 {
+    desk.ok(&format!("eval {arguments}"))["accuracy"].as_f64().unwrap()
+}
+
+#[test]
+#[ignore = "not run: it needs DATA"]
+fn the_built_in_model_reads_mnist_alike_on_cpu_and_gpu() {
+    let desk = desk();
+    assert!(accuracy(&desk, "data/mnist --scores cpu.csv") >= 0.99);
+    desk.ok("eval data/mnist/t10k-images-idx3-ubyte.gz --backend gpu --scores gpu.csv");
+    assert!(desk.read("cpu.csv") == desk.read("gpu.csv"));
+}
+
+#[test]
+#[ignore = "not run: it needs DATA"]
+fn zero_gravitys_models_give_its_scores_and_prove() {
+    let desk = desk();
+    for (name, correct) in [("tiny", 8306), ("small", 9281), ("medium", 9395)] {
+        let model = format!("data/zero-gravity/{name}.hdf5");
+        assert_eq!(
+            desk.ok(&format!("eval data/mnist --model {model} --scores ours.csv"))["correct"],
+            correct
+        );
+        let theirs = desk.text(&format!("data/zero-gravity/{name}-scores.csv"));
+        assert!(desk.text("ours.csv").lines().take(1000).eq(theirs.lines()));
+
+        desk.ok(&format!("convert {model} -o {name}.wnn"));
+        desk.ok(&format!(
+            "prove data/zero-gravity/seven.png --model {model} -o {name}.proof --reveal scores"
+        ));
+        let scores =
+            desk.ok(&format!("verify {name}.proof --model {name}.wnn"))["scores"].to_string();
+        assert_eq!(scores.trim_matches(['[', ']']), theirs.lines().next().unwrap());
+    }
+}
+
+#[test]
+#[ignore = "not run: it needs DATA"]
+fn the_papers_small_recipes_reach_its_accuracy() {
+    let desk = desk();
+    for (recipe, least) in [
+        ("tiny", 0.865),
+        ("tiny-pooled", 0.865),
+        ("small", 0.92),
+        ("small-pruned", 0.907),
+        ("merged", 0.935),
+    ] {
+        desk.ok(&format!("train data/mnist -o {recipe}.wnn --recipe {recipe}"));
+        let reached = accuracy(&desk, &format!("data/mnist --model {recipe}.wnn"));
+        assert!(reached >= least, "{recipe}: {reached}");
+    }
+}
+
+#[test]
+#[ignore = "not run: it needs DATA"]
+fn published_tables_train_as_they_are() {
+    let desk = desk();
+    desk.ok("train data/tables/sat.trn -o sat.wnn --epochs 60");
+    assert!(accuracy(&desk, "data/tables/sat.tst --model sat.wnn") >= 0.88);
+    for name in ["iris", "wine"] {
+        desk.ok(&format!("train data/tables/{name}.data -o {name}.wnn --epochs 60"));
+        assert!(accuracy(&desk, &format!("data/tables/{name}.data --model {name}.wnn")) >= 0.95);
+    }
+}
+
+#[test]
+#[ignore = "not run: it needs DATA"]
+fn every_png_of_the_suite_is_read_and_interlacing_changes_nothing() {
+    let desk = desk();
+    let names = std::fs::read_dir(desk.path("data/pngsuite"))
+        .unwrap()
+        .map(|entry| entry.unwrap().file_name().into_string().unwrap());
+    let names: Vec<_> = names.filter(|name| name.ends_with(".png")).collect();
+    assert_eq!(names.len(), 161);
+    let read = |name: &str| match zkwnn::input::InputKind::Drawing
+        .read(&desk.read(&format!("data/pngsuite/{name}")))
+    {
+        Err(zkwnn::input::InputError::Blank) => None,
+        other => Some(other.unwrap()),
+    };
+    names
+        .iter()
+        .for_each(|name| assert_eq!(read(name), read(&name.replace("basi", "basn")), "{name}"));
+}
+
+#[test]
+#[ignore = "not run: it needs DATA"]
+fn mnist_is_fetched_and_checked() {
+    let desk = desk();
+    desk.ok(&format!("data fetch mnist --mirror {}", crate::fetch::serve(desk.path("data/mnist"))));
+    assert_eq!(desk.ok("eval mnist")["total"], 10_000);
+}
+
+#[cfg(feature = "onnx")]
+#[test]
+#[ignore = "not run: it needs DATA"]
+fn a_stand_in_learns_a_network_without_labels() {
+    let desk = desk();
+    desk.write("unlabelled.gz", desk.read("data/mnist/t10k-images-idx3-ubyte.gz"));
+    let line = "train unlabelled.gz -o stand-in.wnn --recipe stand-in --epochs 20 --teacher data/onnx/lenet_4_8_32.onnx";
+    desk.fails(line, "--teacher-scaling");
+    assert!(
+        desk.ok(&format!("{line} --teacher-scaling 0.1307,0.3081"))["agreement"].as_f64().unwrap()
+            > 0.95
+    );
+    assert!(accuracy(&desk, "data/mnist/train-images-idx3-ubyte.gz --model stand-in.wnn") > 0.95);
+}
