@@ -19,7 +19,8 @@ site:
 
 package: site
 	rm -rf pkg/wasm && mkdir pkg/wasm
-	cp dist/app-*/prover.js dist/app-*/prover_bg.wasm dist/app-*/verifier.js dist/app-*/verifier_bg.wasm LICENSE-* pkg/wasm
+	cp dist/app-*/prover_bg.wasm dist/app-*/verifier_bg.wasm LICENSE-* pkg/wasm
+	for name in prover verifier; do { echo "// @ts-nocheck"; cat dist/app-*/$$name.js; } > pkg/wasm/$$name.js; done
 
 tools:
 	sh scripts/setup.sh test
@@ -49,7 +50,7 @@ assets: release
 	target/release/zkwnn key assets/digits.wnn -o assets/digits.key --unsealed
 
 bench: tools package release
-	$(RUN) $(DATA_ENV) node scripts/bench/interfaces.js
+	$(RUN) $(DATA_ENV) node scripts/bench/interfaces.js && node scripts/bench/plot.js
 
 circuits: release
 	$(RUN) $(DATA_ENV) node scripts/bench/circuits.js

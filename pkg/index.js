@@ -4,7 +4,7 @@
 
 /** @typedef {{ default(options: object): Promise<unknown>, handle(request: object): any }} Binary */
 
-const UNREADABLE = ["not-a-proof", "truncated", "newer", "damaged"];
+const UNREADABLE = ["not-a-proof", "truncated", "newer", "damaged", "bad-opening"];
 
 /**
  * Loads a binary on first use.
@@ -17,7 +17,10 @@ function lazily(load, wasm) {
   async function start() {
     // Node cannot fetch a file. The name is kept from bundlers, which would look for it.
     const files = "node:fs/promises";
-    const source = wasm.protocol === "file:" ? (await import(/* webpackIgnore: true */ /* @vite-ignore */ files)).readFile(wasm) : wasm;
+    const source =
+      wasm.protocol === "file:"
+        ? (await import(/* webpackIgnore: true */ /* @vite-ignore */ files)).readFile(wasm)
+        : wasm;
     const binary = await load();
     await binary.default({ module_or_path: source });
     return binary;
@@ -62,13 +65,29 @@ export async function predict(input, { model, ...others } = {}) {
 
 /** @type {typeof api.prove} */
 export async function prove(input, options = {}) {
-  const { model, message = "", reveal = "class", backend = "auto", site = "", unsealed, lookup = "packed", ...others } = options;
+  const {
+    model,
+    message = "",
+    reveal = "class",
+    backend = "auto",
+    site = "",
+    unsealed,
+    lookup = "packed",
+    ...others
+  } = options;
   refuse(others);
   if (reveal !== "class" && reveal !== "scores") throw new TypeError('reveal must be "class" or "scores"');
   const variant = { sealed: unsealed !== true, lookup, aggregate: false };
   const disclosure = { message, scores: reveal === "scores" };
   const made = await prover({ model, task: { prove: { source: source(input), variant, backend, disclosure, site } } });
-  return { class: made.class, label: made.label, proof: made.proof, opening: made.opening, link: made.link, backend: made.backend };
+  return {
+    class: made.class,
+    label: made.label,
+    proof: made.proof,
+    opening: made.opening,
+    link: made.link,
+    backend: made.backend,
+  };
 }
 
 /** @type {typeof api.verify} */
@@ -81,10 +100,19 @@ export async function verify(proof, options = {}) {
     verifier({ trusted, proof: bytes, class: wanted, label, message, opening, allowUnsealed });
   let answer = model ? undefined : await check(key);
   // The built-in key needs no prover, but does not cover square-root tables.
-  if (!answer || (!key && answer.refused?.cause === "not-covered")) answer = await check(await prover({ model, task: "convert" }));
+  if (!answer || (!key && answer.refused?.cause === "not-covered"))
+    answer = await check(await prover({ model, task: "convert" }));
   const { accepted, refused } = answer;
   if (refused && UNREADABLE.includes(refused.cause)) throw new Error(refused.reason);
   if (refused) return { accepted: false, reason: refused.reason };
   const { claims, opened: [index, input] = [claims.length === 1 ? 0 : -1] } = accepted;
-  return { accepted: true, ...claims[index], model: accepted.model, message: accepted.message, sealed: accepted.sealed, claims, input };
+  return {
+    accepted: true,
+    ...claims[index],
+    model: accepted.model,
+    message: accepted.message,
+    sealed: accepted.sealed,
+    claims,
+    input,
+  };
 }

@@ -64,12 +64,13 @@ site() {
 tests() {
     [ -n "$(find node_modules/.package-lock.json -newer package-lock.json 2>/dev/null)" ] || npm ci
     has shellcheck || conda extra shellcheck || system shellcheck
+    has cargo-deny || conda extra cargo-deny || cargo install --locked --debug --root .tools cargo-deny
     has parallel || conda extra parallel || system parallel
-    if ! node tests/browser/browsers.js chromium; then
+    if ! node scripts/browsers.js chromium; then
         { [ "$(id -u)" = 0 ] && grep -qs '^ID=debian' /etc/os-release && system chromium; } ||
             within 600 playwright-core install --no-shell chromium || system chromium
     fi
-    node tests/browser/browsers.js firefox || conda extra firefox || system firefox-esr
+    node scripts/browsers.js firefox || conda extra firefox || system firefox-esr
     # Without a GPU, the GPU tests run on Mesa's software adapter.
     if [ "$(uname)" = Linux ] && ! ls /usr/share/vulkan/icd.d/lvp_icd*.json >/dev/null 2>&1; then
         system mesa-vulkan-drivers libvulkan1

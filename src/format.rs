@@ -41,6 +41,9 @@ pub enum FormatError {
     /// A later version wrote the file.
     #[error("this is {0} in format version {1}, which needs a newer zkwnn")]
     Newer(FileKind, u8),
+    /// Some text holds links to different proofs.
+    #[error("this holds several proof links; check one at a time")]
+    SeveralLinks,
     /// The end is missing.
     #[error("this is {0} that has been cut short")]
     Truncated(FileKind),

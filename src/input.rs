@@ -80,7 +80,9 @@ pub enum InputError {
     #[error("not a readable PNG, JPEG, WebP, BMP or GIF picture: {0}")]
     Picture(image::ImageError),
     /// The picture declares more pixels than are accepted.
-    #[error("the picture is {0} × {1}, and the limit is 64 million pixels and 256 MiB")]
+    #[error(
+        "the picture is {0} × {1}, and the limits are 20,000 a side, 64 million pixels and 256 MiB"
+    )]
     TooLarge(u32, u32),
     /// A table model was given a picture.
     #[error("this model reads a row of a table, not a picture")]
@@ -138,6 +140,8 @@ impl InputKind {
             Self::Drawing => normalise_drawing(picture),
             Self::Picture { width, height, colour } => {
                 let (width, height, filter) = (width.into(), height.into(), FilterType::Triangle);
+                let opaque = picture.color().has_alpha().then(|| ink::on_paper(picture));
+                let picture = opaque.as_ref().unwrap_or(picture);
                 Ok(match colour {
                     true => resize(&picture.to_rgb8(), width, height, filter).into_raw(),
                     false => resize(&picture.to_luma8(), width, height, filter).into_raw(),

@@ -29,7 +29,8 @@ pub const MAX_CLASSES: usize = 200;
 pub const MAX_RAM_FAN_IN: usize = 8;
 const MAX_INPUT_BYTES: usize = 1 << 16;
 const MAX_FILTERS: usize = (1 << 16) - 1;
-const MAX_VOTE_BITS: usize = 1 << 29;
+const MAX_ENTRIES: usize = 1 << 25;
+const MAX_VOTE_BITS: usize = 1 << 28;
 const MAX_LABEL_BYTES: usize = 200;
 /// Inference handles this many classes at once.
 pub(crate) const MASK_BITS: usize = u16::BITS as usize;
@@ -242,6 +243,7 @@ impl Parts {
             require(wire.threshold <= 256, "a threshold is above 256")?;
         }
 
+        within("table entries", self.filters().saturating_mul(self.entries()), 1..=MAX_ENTRIES)?;
         let bits = (self.filters() * self.labels.len()).saturating_mul(self.entries());
         within("vote bits", bits, 1..=MAX_VOTE_BITS)?;
         Ok(bits)

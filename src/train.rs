@@ -1,6 +1,21 @@
 //! Trains weightless networks: by gradient, by BTHOWeN's counting, or by discrete optimisation.
 //!
 //! The result depends on the data, the recipe and the seed alone, not on the CPU or its threads.
+//!
+//! ```
+//! use std::ops::ControlFlow;
+//! use zkwnn::{input::*, train::*};
+//!
+//! let kind = InputKind::Picture { width: 2, height: 1, colour: false };
+//! let labels = ["left", "right"].map(String::from).to_vec();
+//! let datasets = [Dataset::new(kind, vec![255, 0, 0, 255], labels).unwrap()];
+//! let recipe = Recipe { filters: 20, fan_in: 2, ..Recipe::default() };
+//!
+//! let training = Training { datasets: &datasets, recipe: &recipe, seed: 0, teacher: None, start: None };
+//! let model = training.run(|_| ControlFlow::Continue(()))?.model;
+//! assert_eq!(model.predict(&[10, 200])?.class, 1);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 mod bifurcation;
 mod bthowen;

@@ -1,4 +1,16 @@
 //! Decides whether a proof is true. Only halo2's own `verify_proof` ever says yes.
+//!
+//! ```
+//! use zkwnn::{proof::{Key, link::Link}, verifier::*};
+//!
+//! let Link { proof, .. } = Link::parse(include_str!("../tests/fixtures/v1/builtin.link"))?;
+//! let verifier = Verifier::from_key(Key::digits());
+//!
+//! let wanting = |class| Requirements { class: Some(class), ..Default::default() };
+//! assert!(verifier.verify(&proof, &wanting(7)).is_ok());
+//! assert_eq!(verifier.verify(&proof, &wanting(1)).unwrap_err(), Rejection::OtherClass);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 mod rejection;
 #[cfg(all(test, feature = "prover"))]

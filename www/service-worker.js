@@ -30,7 +30,11 @@ async function dropOlderBuilds() {
 async function answer(request) {
   if (request.mode !== "navigate") return (await caches.match(request, { ignoreVary: true })) ?? fetch(request);
   try {
-    return await fetch(request.url, { cache: "no-cache", redirect: "manual", signal: AbortSignal.timeout(PATIENCE_MS) });
+    return await fetch(request.url, {
+      cache: "no-cache",
+      redirect: "manual",
+      signal: AbortSignal.timeout(PATIENCE_MS),
+    });
   } catch {
     return (await caches.match("./", { cacheName, ignoreVary: true })) ?? Response.error();
   }

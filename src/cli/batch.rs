@@ -196,7 +196,19 @@ impl Run {
         Ok((prover, size))
     }
 
+    /// A shard never meets another's samples, so it would not notice other data without this.
+    fn check_data(&self) -> Result<()> {
+        let finished = self.store.some_finished(self.source.count());
+        let samples =
+            self.source.samples()?.enumerate().take(finished.last().map_or(0, |last| last + 1));
+        for (index, raw) in samples.filter(|(index, _)| finished.contains(index)) {
+            self.store.holds(&(index, self.source.input(index, &raw?)?), &self.model)?;
+        }
+        Ok(())
+    }
+
     fn separately(&self) -> Result<Tally> {
+        self.check_data()?;
         let (prover, size) = self.prover(CELLS_IN_FLIGHT * compute::threads().div_ceil(8))?;
         let (mut tally, (finished, to_write)) = (Tally::default(), mpsc::sync_channel(1));
         thread::scope(|scope| {

@@ -135,31 +135,41 @@ pub(super) fn with_suffix(path: &Path, suffix: &str) -> PathBuf {
 }
 
 /// A data set's path. Data is read more than once, so standard input goes to a private file first.
-pub(super) enum DataPath {
-    Given(PathBuf),
-    Spooled(tempfile::NamedTempFile),
+pub(super) struct DataPath {
+    path: PathBuf,
+    _spool: Option<tempfile::NamedTempFile>,
 }
 
 impl DataPath {
     pub(super) fn new(path: &Path) -> Result<Self> {
-        let mut source: Box<dyn Read> = match path.metadata() {
+        let source: Box<dyn Read> = match path.metadata() {
             _ if path == "-" => Box::new(io::stdin()),
             Ok(pipe) if !pipe.is_file() && !pipe.is_dir() => Box::new(File::open(path)?),
-            _ => return Ok(Self::Given(path.to_owned())),
+            _ => return Ok(Self { path: path.to_owned(), _spool: None }),
         };
         let mut file = tempfile::Builder::new().prefix("standard-input-").tempfile()?;
+        let path = file.path().to_owned();
+        // Linux can open a file that has no name, and that no kill can therefore leave behind.
+        #[cfg(target_os = "linux")]
+        let path = fs::remove_file(path)
+            .map(|()| format!("/dev/fd/{}", std::os::fd::AsRawFd::as_raw_fd(&file)).into())?;
         let limit = 8 * MAX_FILE_BYTES;
         ensure!(
-            io::copy(&mut source.by_ref().take(limit), &mut file)? < limit,
+            io::copy(&mut source.take(limit), &mut file)? < limit,
             "piped data is past the limit of 2 GiB"
         );
-        Ok(Self::Spooled(file))
+        Ok(Self { path, _spool: Some(file) })
     }
 
     pub(super) fn path(&self) -> &Path {
-        match self {
-            Self::Given(path) => path,
-            Self::Spooled(file) => file.path(),
-        }
+        &self.path
     }
+}
+
+/// Renames an opening whose proof is not here: that may have been moved, or shared as a link.
+pub(super) fn set_aside(opening: &Path) -> Result<Option<PathBuf>> {
+    let mut names = (1..).map(|number| opening.with_extension(format!("{number}.opening")));
+    let free = opening.exists().then(|| names.find(|name| !name.exists())).flatten();
+    free.iter().try_for_each(|free| fs::rename(opening, free))?;
+    Ok(free)
 }

@@ -12,10 +12,7 @@ use crate::{
 use anyhow::{Result, ensure};
 use pollster::block_on;
 use serde_json::json;
-use std::{
-    fs,
-    path::{Path, PathBuf},
-};
+use std::path::{Path, PathBuf};
 
 /// Where `make demo` serves the page.
 const DEMO_SITE: &str = "http://127.0.0.1:8080/";
@@ -103,7 +100,9 @@ impl Prove {
         let (label, bytes) = (&model.labels()[proved.class], proved.proof.to_bytes());
         let mut lines = vec![format!("Proved that the model says {}.", quoted(label))];
         lines.push(format!("Proof:   {} ({} bytes; safe to share)", path.display(), bytes.len()));
-        set_aside(&opening_path)?;
+        if let Some(kept) = files::set_aside(&opening_path)? {
+            note(format!("An earlier opening was kept as {}.", kept.display()));
+        }
         if let Some(opening) = &proved.opening {
             files::write(&opening_path, &opening.to_bytes(), Readers::Owner)?;
             lines.push(format!(
@@ -133,24 +132,13 @@ fn check_replaceable(proof: &Path, opening: &Path) -> Result<()> {
     if proof.is_file() {
         let name = proof.display();
         ensure!(
-            !opening.exists(),
+            !opening.exists() && !files::with_suffix(proof, ".openings").exists(),
             "{name} exists, and a new proof would overwrite its opening; choose another name"
         );
         let is_proof = files::parse(proof, |bytes| {
             anyhow::Ok(bytes.is_empty() || FileKind::of(bytes) == Some(FileKind::Proof))
         });
         ensure!(is_proof?, "{name} exists and is not a proof; choose another name");
-    }
-    Ok(())
-}
-
-/// An opening whose proof is not here may belong to one that was moved, or shared as a link.
-fn set_aside(opening: &Path) -> Result<()> {
-    if opening.exists() {
-        let mut names = (1..).map(|number| opening.with_extension(format!("{number}.opening")));
-        let free = names.find(|name| !name.exists()).expect("numbers do not run out");
-        fs::rename(opening, &free)?;
-        note(format!("An earlier opening was kept as {}.", free.display()));
     }
     Ok(())
 }

@@ -6,7 +6,6 @@ use super::{
 };
 use crate::{
     classifier::{Classifier, Evaluation},
-    format::FileKind,
     input::{Dataset, InputKind},
     model::Model,
     train::{Method, Overrides, Progress, Recipe, Selection, Teacher, Trained, Training},
@@ -62,19 +61,14 @@ impl Train {
         }
         let named = self.recipe.as_deref().map(read_recipe).transpose()?;
         let start = self.from.as_deref().map(files::load_model).transpose()?;
-        let teacher_file = self
-            .teacher
-            .as_deref()
-            .map(|path| files::parse(path, |bytes| anyhow::Ok(bytes.to_vec())))
-            .transpose()?;
-        let is_ours =
-            |file: &&Vec<u8>| FileKind::of(file).is_some() || file.starts_with(b"\x89HDF");
-        let weightless = teacher_file
-            .as_ref()
-            .filter(is_ours)
-            .map(|file| Model::from_bytes(file))
-            .transpose()?;
-        let network = teacher_file.filter(|_| weightless.is_none());
+        let (weightless, network) = match &self.teacher {
+            None => (None, None),
+            // An ONNX file starts with the tag of its version field.
+            Some(path) => files::parse(path, |file| match file {
+                [0x08, ..] => Ok((None, Some(file.to_vec()))),
+                _ => Model::from_bytes(file).map(|model| (Some(model), None)),
+            })?,
+        };
 
         let drawings =
             named.as_ref().is_some_and(|(_, drawings)| *drawings).then_some(&InputKind::Drawing);

@@ -13,6 +13,7 @@ use std::{
 };
 
 const MAX_PIXELS: u64 = 64_000_000;
+const MAX_SIDE: u32 = 20_000;
 const MAX_DECODED_BYTES: u64 = 256 << 20;
 const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 
@@ -60,6 +61,7 @@ fn decode_picture(source: impl BufRead + Seek) -> Result<DynamicImage, InputErro
     let mut decoder = ImageReader::new(source).with_guessed_format()?.into_decoder()?;
     let (width, height) = decoder.dimensions();
     if u64::from(width) * u64::from(height) > MAX_PIXELS
+        || width.max(height) > MAX_SIDE
         || decoder.total_bytes() > MAX_DECODED_BYTES
     {
         return Err(InputError::TooLarge(width, height));
@@ -92,7 +94,13 @@ impl Drawing {
     pub(super) fn parse(json: &[u8]) -> Result<Self, InputError> {
         serde_json::from_slice(json.strip_prefix(BYTE_ORDER_MARK).unwrap_or(json)).map_err(
             |error| {
-                InputError::Strokes(error.to_string().replace(" at line 1 column", " at column"))
+                // serde's own words could quote the drawing.
+                let fault = if error.is_data() {
+                    "a field is missing or has the wrong type"
+                } else {
+                    "it is not valid JSON"
+                };
+                InputError::Strokes(format!("{fault}, near column {}", error.column()))
             },
         )
     }

@@ -57,6 +57,8 @@ pub(super) fn images_among(entries: &[PathBuf], split: Split) -> Option<&PathBuf
     };
     entries.iter().find(|path| {
         let name = path.file_name().unwrap_or_default().to_string_lossy();
-        path.is_file() && halves.iter().any(|half| name.contains(half))
+        path.is_file()
+            && (name.contains("idx") || name.contains("ubyte"))
+            && halves.iter().any(|half| name.contains(half))
     })
 }

@@ -1,7 +1,7 @@
 //! Tells ink from paper in a picture of a drawing.
 
 use super::InputError;
-use image::{DynamicImage, GrayImage, Luma, imageops};
+use image::{DynamicImage, GrayAlphaImage, GrayImage, Luma, Rgba, imageops};
 
 /// Pictures whose lightest and darkest pixels are closer than this are blank.
 const MIN_CONTRAST: u8 = 24;
@@ -16,6 +16,33 @@ pub(super) fn flatten(picture: &DynamicImage) -> GrayImage {
         return picture.to_luma8();
     }
     let layer = picture.to_luma_alpha8();
+    let paper = paper_behind(&layer);
+    GrayImage::from_fn(layer.width(), layer.height(), |x, y| {
+        let [shade, alpha] = layer.get_pixel(x, y).0;
+        Luma([blend(shade, alpha, paper)])
+    })
+}
+
+/// As [`flatten`], keeping the colours.
+pub(super) fn on_paper(picture: &DynamicImage) -> DynamicImage {
+    let paper = paper_behind(&picture.to_luma_alpha8());
+    let mut pixels = picture.to_rgba8();
+    for Rgba([red, green, blue, alpha]) in pixels.pixels_mut() {
+        [*red, *green, *blue, *alpha] = [
+            blend(*red, *alpha, paper),
+            blend(*green, *alpha, paper),
+            blend(*blue, *alpha, paper),
+            255,
+        ];
+    }
+    pixels.into()
+}
+
+fn blend(shade: u8, alpha: u8, paper: u8) -> u8 {
+    ((u32::from(shade) * u32::from(alpha) + u32::from(paper) * u32::from(255 - alpha)) / 255) as u8
+}
+
+fn paper_behind(layer: &GrayAlphaImage) -> u8 {
     let peak_alpha = layer.pixels().map(|pixel| pixel[1]).max().unwrap_or(0);
     let solid = || layer.enumerate_pixels().filter(|(.., pixel)| pixel[1] > peak_alpha / 2);
     let shades = Histogram::of(solid().map(|(.., pixel)| pixel[0]));
@@ -25,15 +52,11 @@ pub(super) fn flatten(picture: &DynamicImage) -> GrayImage {
     let marked = shades.quantile(1.0) - shades.quantile(0.0) >= MIN_CONTRAST;
     let block = bounds(solid().map(|(x, y, _)| (x, y))).map_or(0, |[.., w, h]| w * h);
     let is_paper = marked && shades.total() as f32 > 0.75 * block as f32;
-    let paper = match (is_paper, median < 128) {
-        (true, _) => u32::from(median),
+    match (is_paper, median < 128) {
+        (true, _) => median,
         (false, true) => 255,
         (false, false) => 0,
-    };
-    GrayImage::from_fn(layer.width(), layer.height(), |x, y| {
-        let [shade, alpha] = layer.get_pixel(x, y).0.map(u32::from);
-        Luma([((shade * alpha + paper * (255 - alpha)) / 255) as u8])
-    })
+    }
 }
 
 /// Whether the ink is darker than the paper, which is what fills the border and most of the rest.
@@ -42,6 +65,16 @@ pub(super) fn paper_is_light(grey: &GrayImage) -> Result<bool, InputError> {
     let (darkest, lightest) = (all.quantile(0.0), all.quantile(1.0));
     if lightest - darkest < MIN_CONTRAST {
         return Err(InputError::Blank);
+    }
+    // Many middling shades mean uneven light. Ink is then what stands out from its surroundings.
+    let quarter = (lightest - darkest) / 4;
+    if all.share_above(darkest + quarter) - all.share_above(lightest - quarter) > 0.25 {
+        let usual = smoothed(&cells(grey, 0.5), grey);
+        let skew = grey
+            .iter()
+            .zip(usual.iter())
+            .map(|(&shade, &usual)| (i64::from(shade) - i64::from(usual)).pow(3));
+        return Ok(skew.sum::<i64>() < 0);
     }
     let (width, height) = grey.dimensions();
     let sides = (0..height).flat_map(|y| [(0, y), (width - 1, y)]);
@@ -85,14 +118,23 @@ pub(super) fn bounds(pixels: impl Iterator<Item = (u32, u32)>) -> Option<[u32; 4
     Some([left, top, right - left + 1, bottom - top + 1])
 }
 
-/// How bright the paper is under each pixel of a dark-on-light picture, however it is lit.
-fn paper_brightness(grey: &GrayImage) -> GrayImage {
+/// One quantile of the shades in each cell of a grid.
+fn cells(grey: &GrayImage, share: f64) -> GrayImage {
     let (width, height) = grey.dimensions();
     let span = |cell: u32, size: u32| cell * size / GRID..((cell + 1) * size).div_ceil(GRID);
-    let cells = GrayImage::from_fn(GRID, GRID, |column, row| {
+    GrayImage::from_fn(GRID, GRID, |column, row| {
         let pixels = span(row, height).flat_map(|y| span(column, width).map(move |x| (x, y)));
-        Luma([Histogram::of(pixels.map(|(x, y)| grey.get_pixel(x, y)[0])).quantile(0.6)])
-    });
+        Luma([Histogram::of(pixels.map(|(x, y)| grey.get_pixel(x, y)[0])).quantile(share)])
+    })
+}
+
+fn smoothed(cells: &GrayImage, over: &GrayImage) -> GrayImage {
+    imageops::resize(cells, over.width(), over.height(), imageops::FilterType::Triangle)
+}
+
+/// How bright the paper is under each pixel of a dark-on-light picture, however it is lit.
+fn paper_brightness(grey: &GrayImage) -> GrayImage {
+    let cells = cells(grey, 0.6);
     // A morphological closing: it fills cells that a thick stroke covers, and keeps gradients.
     let spread = |cells: &GrayImage, pick: fn(u8, u8) -> u8| {
         GrayImage::from_fn(GRID, GRID, |x, y| {
@@ -106,7 +148,7 @@ fn paper_brightness(grey: &GrayImage) -> GrayImage {
     let shaded =
         closed.iter_mut().zip(cells.iter()).filter(|(closed, cell)| **cell >= **closed / 5 * 3);
     shaded.for_each(|(closed, cell)| *closed = *cell);
-    imageops::resize(&closed, width, height, imageops::FilterType::Triangle)
+    smoothed(&closed, grey)
 }
 
 /// The connected regions of pixels above `floor`.

@@ -115,7 +115,9 @@ impl Source {
             ) => Origin::Idx { count, width, height },
             (origin, _) => {
                 let found = match origin {
-                    Origin::Table(_) => "text, or a table",
+                    Origin::Table(_) => {
+                        "a table, or other text that does not start with a drawing's `{`"
+                    }
                     Origin::Strokes(_) => "a file of strokes",
                     _ => "a set of pictures",
                 };
@@ -309,6 +311,7 @@ fn filled_lines(mut file: impl BufRead) -> impl Iterator<Item = Result<(usize, V
         let mut line = Vec::new();
         match file.by_ref().take(MAX_LINE as u64).read_until(b'\n', &mut line) {
             Ok(0) => None,
+            _ if number > 10_000_000 => Some(Err(Fault::TooLarge("10 million lines"))),
             Ok(MAX_LINE) => Some(Err(Fault::TooLarge("4 MiB for a line"))),
             read => Some(read.map(|_| (number, line)).map_err(Fault::from)),
         }

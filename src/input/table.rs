@@ -39,7 +39,13 @@ impl Rows {
             schema.features.iter().map(|feature| find(&feature.column.name)).collect();
         let (features, label, has_header) = if by_name.iter().all(Option::is_some) {
             (by_name.into_iter().flatten().collect(), find(&schema.label.name), true)
-        } else if 2 * by_name.iter().flatten().count() >= by_name.len() {
+        } else if 2 * by_name
+            .iter()
+            .flatten()
+            .filter(|&&at| !number::looks_numeric(&top[at]))
+            .count()
+            >= by_name.len()
+        {
             let lost = by_name.iter().position(Option::is_none).unwrap_or(0);
             return fail(format!("the header has no column {}", schema.features[lost].column));
         } else {

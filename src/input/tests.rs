@@ -123,3 +123,13 @@ fn a_blank_is_an_error() {
     }
     assert!(matches!(normalise_strokes(&[vec![]]), Err(InputError::Blank)));
 }
+
+#[test]
+fn a_picture_model_sees_ink_on_a_transparent_ground() {
+    let ink = draw(&seven(), (40, 40), [8.0, 4.0], 30.0, 4.0);
+    let on = |paper| recolour(&ink, |_, _, inked| if inked { [0, 0, 0, 255] } else { paper });
+    for colour in [false, true] {
+        let kind = InputKind::Picture { width: 10, height: 10, colour };
+        assert_eq!(kind.normalise(&on([0; 4])).unwrap(), kind.normalise(&on([255; 4])).unwrap());
+    }
+}

@@ -36,6 +36,7 @@ pub(super) fn read(bytes: &[u8]) -> Result<Model, ModelError> {
     within("inputs to a filter", fan_in, 1..=MAX_BITS)?;
     require(entries.is_power_of_two(), "`num_filter_entries` is not a power of two")?;
     let filters = bits.div_ceil(fan_in);
+    within("table entries", filters.saturating_mul(entries), 1..=super::MAX_ENTRIES)?;
     within("vote bits", (classes * filters).saturating_mul(entries), 1..=MAX_VOTE_BITS)?;
 
     let shape = file.dataset("binarization_thresholds")?.shape()?;
@@ -93,4 +94,59 @@ fn shaped(file: &File, name: &str, expected: &[usize]) -> Result<Dataset, ModelE
         &format!("`{name}` has shape {shape:?}, but the attributes imply {expected:?}"),
     )?;
     Ok(dataset)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use hdf5_pure::{AttrValue, FileBuilder};
+
+    /// Two classes and three pixels, in two filters of two inputs and four entries.
+    fn file(modulus: i64, order: [u64; 3], classes: u64) -> Vec<u8> {
+        let mut file = FileBuilder::new();
+        let sizes = [
+            ("num_classes", 2),
+            ("num_inputs", 3),
+            ("bits_per_input", 1),
+            ("num_filter_inputs", 2),
+        ];
+        for (name, value) in sizes.into_iter().chain([
+            ("num_filter_entries", 4),
+            ("num_filter_hashes", 1),
+            ("p", modulus),
+        ]) {
+            file.set_attr(name, AttrValue::I64(value));
+        }
+        let votes: Vec<_> = (0..8 * classes).map(|index| u8::from(index == 11)).collect();
+        file.create_dataset("bloom_filters").with_u8_data(&votes).with_shape(&[classes, 2, 4]);
+        file.create_dataset("binarization_thresholds")
+            .with_f32_data(&[-1.0, 0.5, 2.0])
+            .with_shape(&[1, 3, 1]);
+        file.create_dataset("input_order").with_u64_data(&order).with_shape(&[3]);
+        file.finish().unwrap()
+    }
+
+    #[test]
+    fn thresholds_order_and_padding_are_read() {
+        let model = Model::from_bytes(&file(5, [1, 2, 0], 2)).unwrap();
+        let wires = model.parts().wires.iter().map(|wire| (wire.index, wire.threshold));
+        assert!(wires.eq([(1, 128), (2, 256), (0, 0), (0, 256)]));
+        assert!(model.vote(0, 3, 1) && !model.vote(0, 3, 0));
+    }
+
+    #[test]
+    fn each_fault_is_named() {
+        let whole = file(5, [1, 2, 0], 2);
+        let cases = [
+            (file(5, [1, 2, 0], 3), "`bloom_filters` has shape [3, 2, 4]"),
+            (file(5, [1, 1, 0], 2), "not a permutation"),
+            (file(8, [1, 2, 0], 2), "modulus 8 is not between"),
+            (file(-5, [1, 2, 0], 2), "`p` is missing or not a whole number"),
+            (whole[..whole.len() / 2].to_vec(), "damaged"),
+        ];
+        for (bytes, cause) in cases {
+            let error = Model::from_bytes(&bytes).unwrap_err().to_string();
+            assert!(error.contains(cause), "{error}");
+        }
+    }
 }

@@ -30,11 +30,16 @@ pub fn is_link(text: &str) -> bool {
 }
 
 impl Link {
-    /// Reads the first proof link in some text, which a mail or chat program may have wrapped,
+    /// Reads the one proof link in some text, which a mail or chat program may have wrapped,
     /// quoted, escaped or surrounded with other words.
     pub fn parse(text: &str) -> Result<Self, FormatError> {
         let text = unwrap_lines(text);
         let (_, rest) = text.split_once("#proof=").ok_or(FormatError::Foreign(FileKind::Proof))?;
+        // A mail may repeat its link, but a verdict on one link must not pass for one on others.
+        let start = |text: &'_ str| text.bytes().take(200).collect::<Vec<_>>();
+        if rest.split("#proof=").skip(1).any(|other| start(other) != start(rest)) {
+            return Err(FormatError::SeveralLinks);
+        }
         let (proof, rest) = read(rest, FileKind::Proof, Proof::length_at_start, Proof::from_bytes)?;
         let opening = rest.trim_start_matches('=').strip_prefix("&opening=").map(|rest| {
             let length = |bytes: &[u8]| {

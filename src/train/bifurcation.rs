@@ -28,13 +28,22 @@ struct State<'a> {
 
 impl Qubo<'_> {
     /// The best of `runs` runs, each followed by steepest descent. With `count`, that many bits
-    /// are set: the descent adds or removes bits until they are, and then exchanges them.
+    /// are set: a penalty steers towards it, and the descent makes sure and then exchanges bits.
     pub(super) fn solve(
         &self,
         count: Option<usize>,
         runs: usize,
         rng: &mut ChaCha8Rng,
     ) -> Vec<bool> {
+        let Some(count) = count else { return self.best_run(None, runs, rng) };
+        let size = self.linear.len();
+        let penalty = (0..size).map(|bit| self.row(bit)[bit].abs()).sum::<f32>() / size as f32;
+        let quadratic: Vec<_> = self.quadratic.iter().map(|entry| entry + penalty).collect();
+        let linear = self.linear.iter().map(|entry| entry - 2.0 * penalty * count as f32).collect();
+        Qubo { quadratic: &quadratic, linear }.best_run(Some(count), runs, rng)
+    }
+
+    fn best_run(&self, count: Option<usize>, runs: usize, rng: &mut ChaCha8Rng) -> Vec<bool> {
         let seeds: Vec<_> = (0..runs).map(|run| (run, ChaCha8Rng::from_rng(rng))).collect();
         let ends = seeds.into_par_iter().map(|(run, mut rng)| {
             // The best coupling differs from problem to problem, so the runs try several.
@@ -158,7 +167,7 @@ mod tests {
             };
             for count in [None, Some(5)] {
                 let found = qubo
-                    .solve(count, 32, &mut rng)
+                    .solve(count, 64, &mut rng)
                     .iter()
                     .rfold(0u32, |bits, &bit| bits << 1 | u32::from(bit));
                 let allowed =

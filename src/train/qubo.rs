@@ -22,7 +22,7 @@ const MAX_SAMPLES: usize = 60_000;
 ///
 /// In a contest, filter f leads by d ∈ {−1, 0, 1}: its vote for the true class less its vote for
 /// the rival. The chosen filters should lead by a set amount in the closest contests:
-/// minimise Σ (goal − Σ x·d)² + penalty · (Σ x − keep)². Validation picks the goal.
+/// minimise Σ (goal − Σ x·d)², with Σ x = keep. Validation picks the goal.
 pub(super) fn select(
     model: &Model,
     data: &Data<'_>,
@@ -67,16 +67,12 @@ pub(super) fn select(
                 .sum(),
         )
     };
-    let mut quadratic: Vec<_> = (0..size * size).into_par_iter().map(product).collect();
-    let penalty =
-        (0..size).map(|filter| quadratic[filter * size + filter]).sum::<f32>() / size as f32;
-    quadratic.iter_mut().for_each(|entry| *entry += penalty);
+    let quadratic: Vec<_> = (0..size * size).into_par_iter().map(product).collect();
 
     let choices = [0.0625, 0.125, 0.25, 0.5, 1.0, 2.0].map(|goal_per_filter| {
         let goal = goal_per_filter * keep as f32;
-        let linear = leads.iter().map(|leads| {
-            -2.0 * (goal * mean(leads.iter().map(|&d| i32::from(d)).sum()) + penalty * keep as f32)
-        });
+        let linear =
+            leads.iter().map(|leads| -2.0 * goal * mean(leads.iter().map(|&d| i32::from(d)).sum()));
         let bits =
             Qubo { quadratic: &quadratic, linear: linear.collect() }.solve(Some(keep), 8, rng);
         (0..size).filter(|&filter| bits[filter]).collect()

@@ -185,6 +185,9 @@ impl Recipe {
         let table: toml::Table = toml::from_str(&encoding_rs::UTF_8.decode(toml).0).map_err(bad)?;
         let mut table: toml::Table =
             table.into_iter().map(|(key, value)| (key.replace('_', "-"), value)).collect();
+        if table.is_empty() {
+            return Err(TrainError::Recipe("it has no settings".into()));
+        }
         let drawings =
             table.remove("drawings").map_or(Ok(false), toml::Value::try_into).map_err(bad)?;
         Ok((table.try_into().map_err(bad)?, drawings))
@@ -206,10 +209,12 @@ impl Recipe {
             }
             (Method::Gradient, InputKind::Drawing) => {
                 let digits = Self::parse(NAMED[0].1.as_bytes()).expect("the tests read it").0;
-                Self { epochs, validation, ..plain.with(&digits) }
+                Self { epochs: 2 * epochs, validation, ..plain.with(&digits) }
             }
             (Method::Gradient, InputKind::Picture { colour, .. }) => Self {
                 filters: 2000,
+                sharpness: 1.5,
+                margin: 1.5,
                 levels: 5,
                 window: if *colour { 4 } else { 6 },
                 shift: 1.0,

@@ -9,8 +9,8 @@ use crate::{
     model::{BLOCK, Block, Model},
 };
 
-/// A weightless teacher's logit for a lead of √filters votes. It is softer than it was trained.
-const SHARPNESS: f32 = 3.0;
+/// A weightless teacher's logit for a lead of √filters votes, as the default recipe trains it.
+const SHARPNESS: f32 = 6.0;
 
 /// A model to learn from.
 pub enum Teacher {

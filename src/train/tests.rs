@@ -151,6 +151,7 @@ fn greedy_features_meet_alpha_beta_and_the_overlap_rule() {
 
 #[test]
 fn an_existing_model_can_be_reduced_or_can_teach() {
+    let gradient = || Recipe { epochs: 40, ..gradient() };
     let large = train(&gradient());
     let reduced = try_train(
         &Recipe { select: Selection::AlphaBeta, alpha: 0.6, beta: 0.6, ..gradient() },
@@ -163,7 +164,7 @@ fn an_existing_model_can_be_reduced_or_can_teach() {
             && reduced.wiring().all(|kept| large.wiring().any(|wires| wires == kept))
     );
     let taught = try_train(&gradient(), Some(&Teacher::Weightless(large.clone())), None).unwrap();
-    assert!(accuracy(&taught) > 0.85 && taught.digest() != large.digest());
+    assert!(accuracy(&taught) > 0.85 && taught.digest() != large.digest(), "{}", accuracy(&taught));
 }
 
 #[test]

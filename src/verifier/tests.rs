@@ -279,6 +279,9 @@ fn a_link_survives_mail_and_chat_but_not_damage() {
             .iter()
             .for_each(|form| assert_eq!(Link::parse(form).as_ref(), Ok(&expected), "{form}"));
     }
+    let other = link::to_proof("", &prove(&small(), 1).proof);
+    assert_eq!(Link::parse(&format!("{plain}\n{other}")), Err(FormatError::SeveralLinks));
+    assert!(Link::parse(&format!("{plain} <{plain}>")).is_ok());
     let start = plain.find('=').unwrap() + 1;
     for end in start..plain.len() {
         assert_eq!(

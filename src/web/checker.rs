@@ -82,6 +82,9 @@ fn verify(
 
 fn unreadable(error: FormatError) -> (Cause, String) {
     let cause = match error {
+        FormatError::Truncated(FileKind::Opening) | FormatError::Damaged(FileKind::Opening) => {
+            Cause::BadOpening
+        }
         FormatError::Truncated(_) => Cause::Truncated,
         FormatError::Newer(..) => Cause::Newer,
         FormatError::Damaged(_) => Cause::Damaged,

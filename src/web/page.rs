@@ -63,6 +63,9 @@ impl App {
     fn route(&'static self) {
         let fragment = window().location().hash().unwrap_or_default();
         let is_challenge = self.show_challenge(&fragment);
+        if is_challenge {
+            self.show_result(None);
+        }
         let has_proof = !is_challenge && link::is_link(&fragment);
         self.show_view(has_proof || fragment == "#verify");
         if has_proof {
@@ -131,14 +134,15 @@ impl App {
 
     /// Acts on a file by its contents, or failing that, as the `chooser` of files would.
     fn open(&'static self, file: File, chooser: &'static str) {
-        spawn(async move {
+        let opening = async move {
             if file.size() > MAX_FILE_BYTES {
                 return Err("That file is past the limit of 256 MiB.".into());
             }
             let bytes = dom::read(&file).await?;
             let is_link = file.type_().starts_with("text/")
                 && link::is_link(&String::from_utf8_lossy(&bytes));
-            let is_model = chooser == "model-file" || bytes.starts_with(b"\x89HDF");
+            let is_model = chooser == "model-file"
+                || chooser == "picture-file" && bytes.starts_with(b"\x89HDF");
             match FileKind::of(&bytes) {
                 Some(FileKind::Opening) => self.open_seal(bytes)?,
                 Some(FileKind::Key) => return Err(
@@ -146,6 +150,13 @@ impl App {
                         .into(),
                 ),
                 Some(FileKind::Proof) => self.verify_given(bytes),
+                // Trusting a model is a choice, which a file that was sent as a proof must not make.
+                Some(_) if chooser == "proof-file" => {
+                    return Err(
+                        "That is a model, not a proof. To trust it, use “Load your own model”."
+                            .into(),
+                    );
+                }
                 kind if kind.is_some() || is_model => {
                     let converted: ByteBuf = self
                         .prover
@@ -171,7 +182,9 @@ impl App {
                 }
             }
             Ok(())
-        });
+        };
+        // An earlier verdict must not pass for one on a file that could not be used.
+        spawn(async move { opening.await.inspect_err(|_| self.forget_verdict()) });
     }
 
     fn use_model(&'static self, file: Option<ByteBuf>, model: Model) {

@@ -128,7 +128,7 @@ pub(super) struct Shown {
     pub(super) fingerprint: Option<String>,
 }
 
-/// The kinds of refusal that call for different advice. The first four could not be read.
+/// The kinds of refusal that call for different advice. The first five could not be read.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub(super) enum Cause {
@@ -136,6 +136,7 @@ pub(super) enum Cause {
     Truncated,
     Newer,
     Damaged,
+    BadOpening,
     Altered,
     UnknownModel,
     NotCovered,

@@ -2,10 +2,14 @@ import assert from "node:assert/strict";
 import { after, test } from "node:test";
 import puppeteer from "puppeteer-core";
 import { serve } from "../../scripts/serve.js";
-import { browsers } from "./browsers.js";
+import { browsers } from "../../scripts/browsers.js";
 import { SEVEN, withByte, zkwnn } from "./harness.js";
 
-const firefox = await puppeteer.launch({ browser: "firefox", executablePath: browsers.firefox, defaultViewport: { width: 1100, height: 1000 } });
+const firefox = await puppeteer.launch({
+  browser: "firefox",
+  executablePath: browsers.firefox,
+  defaultViewport: { width: 1100, height: 1000 },
+});
 after(() => firefox.close());
 
 async function visit(address) {
@@ -38,9 +42,15 @@ for (const isolated of [true, false]) {
     await page.mouse.up();
     await page.evaluate(() => document.getElementById("prove").click());
     const link = await attribute(page, "link", "href");
-    assert.match(await page.evaluate(() => document.getElementById("status").textContent), isolated ? /\d threads/ : /one thread/);
+    assert.match(
+      await page.evaluate(() => document.getElementById("status").textContent),
+      isolated ? /\d threads/ : /one thread/,
+    );
     assert.equal(zkwnn("verify", link).label, "7");
     assert.equal(await attribute(await visit(link), "verdict", "data-state"), "accepted");
-    assert.equal(await attribute(await visit(withByte(link, 900, (byte) => byte ^ 1)), "verdict", "data-state"), "rejected");
+    assert.equal(
+      await attribute(await visit(withByte(link, 900, (byte) => byte ^ 1)), "verdict", "data-state"),
+      "rejected",
+    );
   });
 }

@@ -7,10 +7,28 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { chromium } from "playwright-core";
 import { serve } from "../../scripts/serve.js";
-import { browsers } from "./browsers.js";
+import { browsers } from "../../scripts/browsers.js";
 
-export const SEVEN = [[[0.3, 0.2], [0.5, 0.2], [0.7, 0.2], [0.56, 0.5], [0.42, 0.8]]];
-export const FOUR = [[[0.4, 0.2], [0.28, 0.58], [0.72, 0.58]], [[0.6, 0.25], [0.6, 0.85]]];
+export const SEVEN = [
+  [
+    [0.3, 0.2],
+    [0.5, 0.2],
+    [0.7, 0.2],
+    [0.56, 0.5],
+    [0.42, 0.8],
+  ],
+];
+export const FOUR = [
+  [
+    [0.4, 0.2],
+    [0.28, 0.58],
+    [0.72, 0.58],
+  ],
+  [
+    [0.6, 0.25],
+    [0.6, 0.85],
+  ],
+];
 
 /** A browser, a server and a scratch folder. */
 export async function launch({ webgpu = false, ...hosting } = {}) {
@@ -22,7 +40,11 @@ export async function launch({ webgpu = false, ...hosting } = {}) {
 
   /** Opens an address in a context that has seen nothing. */
   async function visit(address = url, { before, ...options } = {}) {
-    const context = await browser.newContext({ viewport: { width: 1100, height: 1000 }, serviceWorkers: "block", ...options });
+    const context = await browser.newContext({
+      viewport: { width: 1100, height: 1000 },
+      serviceWorkers: "block",
+      ...options,
+    });
     context.setDefaultTimeout(60_000);
     const page = await context.newPage();
     page.on("pageerror", (error) => errors.push(error.message));

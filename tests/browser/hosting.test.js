@@ -12,7 +12,8 @@ after(site.close);
 
 test("it proves with one thread and no adapter, and asks nobody for anything but its files", async () => {
   const requests = [];
-  const before = (page) => page.context().on("request", (request) => requests.push(`${request.method()} ${request.url()}`));
+  const before = (page) =>
+    page.context().on("request", (request) => requests.push(`${request.method()} ${request.url()}`));
   const page = await site.visit(`${site.url}?backend=gpu`, { before });
   await draw(page, SEVEN);
   const link = await prove(page);
@@ -21,17 +22,21 @@ test("it proves with one thread and no adapter, and asks nobody for anything but
   await page.goto(link);
   assert.equal((await verdict(page)).state, "accepted");
   const ownFile = new RegExp(`^GET ${site.url}(\\?backend=gpu|app-\\w+/[\\w.-]+)?$`);
-  assert.deepEqual(requests.filter((request) => !ownFile.test(request)), []);
+  assert.deepEqual(
+    requests.filter((request) => !ownFile.test(request)),
+    [],
+  );
 });
 
 test("refused shared memory falls back to one thread", async (t) => {
   const isolated = await launch();
   t.after(isolated.close);
   const refuse = `WebAssembly.Memory = function () { throw new RangeError("out of memory"); };`;
-  const before = (page) => page.context().route("**/worker.js", async (route) => {
-    const response = await route.fetch();
-    await route.fulfill({ response, body: refuse + (await response.text()) });
-  });
+  const before = (page) =>
+    page.context().route("**/worker.js", async (route) => {
+      const response = await route.fetch();
+      await route.fulfill({ response, body: refuse + (await response.text()) });
+    });
   const page = await isolated.visit(isolated.url, { before });
   await draw(page, SEVEN);
   assert.equal(zkwnn("verify", await prove(page)).status, 0);
@@ -40,7 +45,9 @@ test("refused shared memory falls back to one thread", async (t) => {
 });
 
 test("a prover that cannot load leaves no spinner turning", async () => {
-  const page = await site.visit(site.url, { before: (page) => page.context().route("**/prover_bg.wasm", (route) => route.abort()) });
+  const page = await site.visit(site.url, {
+    before: (page) => page.context().route("**/prover_bg.wasm", (route) => route.abort()),
+  });
   await draw(page, SEVEN);
   await page.getByTestId("prove").click();
   await page.locator("#status").getByText("No proof").waitFor();
@@ -79,13 +86,19 @@ test("it works offline after one visit, and an update mixes no files", async (t)
   assert.deepEqual([(await verdict(page)).state, builds().length], ["accepted", 1]);
 });
 
-for (const [colorScheme, width] of [["light", 1100], ["dark", 360]]) {
+for (const [colorScheme, width] of [
+  ["light", 1100],
+  ["dark", 360],
+]) {
   test(`the keyboard alone proves, and axe-core finds nothing (${colorScheme}, ${width} px)`, async () => {
     const page = await site.visit(site.url, { colorScheme, viewport: { width, height: 800 } });
     const audit = async () => {
       await page.evaluate(() => document.querySelectorAll("details").forEach((details) => (details.open = true)));
       const { violations } = await page.evaluate(`${axe.source}; axe.run({ preload: false })`);
-      assert.deepEqual(violations.map(({ id, nodes }) => `${id}: ${nodes.map((node) => node.target)}`), []);
+      assert.deepEqual(
+        violations.map(({ id, nodes }) => `${id}: ${nodes.map((node) => node.target)}`),
+        [],
+      );
       assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), width);
     };
     const press = async (id) => {
@@ -102,7 +115,10 @@ for (const [colorScheme, width] of [["light", 1100], ["dark", 360]]) {
     await press("reveal");
     await audit();
     const link = await page.locator("#reveal-link").getAttribute("href");
-    for (const [address, state] of [[link, "accepted"], [link.slice(0, 900), "rejected"]]) {
+    for (const [address, state] of [
+      [link, "accepted"],
+      [link.slice(0, 900), "rejected"],
+    ]) {
       await page.goto(address);
       await page.locator(`[data-state=${state}]`).waitFor();
       await audit();

@@ -13,10 +13,13 @@ after(() => rmSync(project, { recursive: true }));
 const run = (program, ...args) => execFileSync(program, args, { cwd: project, encoding: "utf8" }).trim();
 writeFileSync(join(project, "package.json"), `{ "type": "module" }`);
 run("npm", "install", "--offline", `./${run("npm", "pack", "--silent", resolve("pkg"))}`);
-for (const name of ["seven.png", "v1/bloom.wnn", "v1/bloom.key"]) copyFileSync(`tests/fixtures/${name}`, join(project, name.split("/").at(-1)));
+for (const name of ["seven.png", "v1/bloom.wnn", "v1/bloom.key"])
+  copyFileSync(`tests/fixtures/${name}`, join(project, name.split("/").at(-1)));
 
 test("it predicts, proves and verifies in Node", () => {
-  writeFileSync(join(project, "main.js"), `
+  writeFileSync(
+    join(project, "main.js"),
+    `
     import assert from "node:assert/strict";
     import { readFileSync } from "node:fs";
     import { predict, prove, verify } from "zkwnn";
@@ -39,26 +42,44 @@ test("it predicts, proves and verifies in Node", () => {
     ];
     for (const [call, message] of failures) await assert.rejects(call, (error) => error instanceof Error && message.test(error.message));
     console.log(made.link);
-  `);
+  `,
+  );
   assert.equal(zkwnn("verify", run("node", "main.js"), "--message", "from Node").status, 0);
 });
 
 test("its types check", () => {
-  writeFileSync(join(project, "typed.ts"), `
+  writeFileSync(
+    join(project, "typed.ts"),
+    `
     import { prove, verify } from "zkwnn";
     const verdict = await verify((await prove({ strokes: [[[0, 0], [0, 9]]] })).link);
     // @ts-expect-error A verdict has no message until it is known to be accepted.
     verdict.message;
     export const text: string = verdict.accepted ? verdict.message : verdict.reason;
-  `);
-  assert.equal(run(resolve("node_modules/.bin/tsc"), "--noEmit", "--strict", "--module", "nodenext", "--target", "es2022", "typed.ts"), "");
+  `,
+  );
+  assert.equal(
+    run(
+      resolve("node_modules/.bin/tsc"),
+      "--noEmit",
+      "--strict",
+      "--module",
+      "nodenext",
+      "--target",
+      "es2022",
+      "typed.ts",
+    ),
+    "",
+  );
 });
 
 test("it proves and verifies in a browser, with no bundler", async (t) => {
   writeFileSync(join(project, "index.html"), "<!doctype html><title>package</title>");
   const site = await launch({ folder: project, isolated: false });
   t.after(site.close);
-  const label = await (await site.visit()).evaluate(async () => {
+  const label = await (
+    await site.visit()
+  ).evaluate(async () => {
     const { prove, verify } = await import("./node_modules/zkwnn/index.js");
     const context = new OffscreenCanvas(90, 90).getContext("2d");
     context.fillRect(42, 10, 7, 70);

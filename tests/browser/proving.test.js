@@ -54,9 +54,16 @@ test("examples, small and corner drawings are recognised; undo and clear work", 
     await page.locator(`#example-${digit}`).click();
     assert.equal(await prediction(), digit);
   }
-  for (const [scale, shift] of [[0.15, 0], [0.2, 0.8], [1.45, -0.26]]) {
+  for (const [scale, shift] of [
+    [0.15, 0],
+    [0.2, 0.8],
+    [1.45, -0.26],
+  ]) {
     await page.getByTestId("clear").click();
-    await draw(page, FOUR.map((stroke) => stroke.map((point) => point.map((at) => at * scale + shift))));
+    await draw(
+      page,
+      FOUR.map((stroke) => stroke.map((point) => point.map((at) => at * scale + shift))),
+    );
     assert.equal(await prediction(), "4");
   }
   await page.getByRole("button", { name: "Undo" }).click();
@@ -87,14 +94,23 @@ test("a picture can be uploaded, dropped or pasted, and a bad one is explained",
   await seven();
   for (const type of ["drop", "paste"]) {
     await page.getByTestId("clear").click();
-    await page.evaluate(([type, bytes]) => {
-      const data = new DataTransfer();
-      data.items.add(new File([new Uint8Array(bytes)], "seven.png", { type: "image/png" }));
-      dispatchEvent(type === "drop" ? new DragEvent(type, { dataTransfer: data }) : new ClipboardEvent(type, { clipboardData: data }));
-    }, [type, [...picture]]);
+    await page.evaluate(
+      ([type, bytes]) => {
+        const data = new DataTransfer();
+        data.items.add(new File([new Uint8Array(bytes)], "seven.png", { type: "image/png" }));
+        dispatchEvent(
+          type === "drop"
+            ? new DragEvent(type, { dataTransfer: data })
+            : new ClipboardEvent(type, { clipboardData: data }),
+        );
+      },
+      [type, [...picture]],
+    );
     await seven();
   }
-  await page.locator("#picture-file").setInputFiles({ name: "cut.png", mimeType: "image/png", buffer: picture.subarray(0, 60) });
+  await page
+    .locator("#picture-file")
+    .setInputFiles({ name: "cut.png", mimeType: "image/png", buffer: picture.subarray(0, 60) });
   await page.getByRole("alert").getByText("Not a readable").waitFor();
 });
 
@@ -104,7 +120,10 @@ test("a reveal link shows the drawing under the same seal, and files verify with
   await page.getByLabel("Reveal scores").check();
   const link = await prove(page);
   await page.getByRole("button", { name: "Reveal my drawing" }).click();
-  const [plain, revealed] = [await site.visit(link), await site.visit(await page.locator("#reveal-link").getAttribute("href"))];
+  const [plain, revealed] = [
+    await site.visit(link),
+    await site.visit(await page.locator("#reveal-link").getAttribute("href")),
+  ];
   for (const each of [plain, revealed]) {
     assert.equal((await verdict(each)).state, "accepted");
     assert.equal(await text(each, "fact-seal"), await text(page, "result-seal"));
@@ -112,13 +131,22 @@ test("a reveal link shows the drawing under the same seal, and files verify with
   }
   assert.ok(await plain.locator("#opened").isHidden());
   assert.equal(await pixels(revealed, "opened-picture"), await pixels(page, "seen"));
-  const checked = zkwnn("verify", await download(page, "Download proof"), "--opening", await download(page, "Download opening"));
+  const checked = zkwnn(
+    "verify",
+    await download(page, "Download proof"),
+    "--opening",
+    await download(page, "Download opening"),
+  );
   assert.deepEqual([checked.status, checked.opened], [0, true]);
 });
 
 test("a proof can be copied, and shared as a file", async () => {
-  const canShare = () => Object.assign(navigator, { canShare: () => true, share: async (data) => (window.shared = data) });
-  const page = await site.visit(site.url, { permissions: ["clipboard-read", "clipboard-write"], before: (page) => page.addInitScript(canShare) });
+  const canShare = () =>
+    Object.assign(navigator, { canShare: () => true, share: async (data) => (window.shared = data) });
+  const page = await site.visit(site.url, {
+    permissions: ["clipboard-read", "clipboard-write"],
+    before: (page) => page.addInitScript(canShare),
+  });
   await draw(page, SEVEN);
   const link = await prove(page);
   await page.getByRole("button", { name: "Copy link" }).click();
@@ -133,14 +161,25 @@ test("past proofs survive a reload, and can be exported and deleted", async () =
   await draw(page, SEVEN);
   const links = [await prove(page), await prove(page)];
   await page.reload();
-  await page.getByRole("button", { name: /^Show the proof/ }).last().click();
+  await page
+    .getByRole("button", { name: /^Show the proof/ })
+    .last()
+    .click();
   assert.equal(await page.getByTestId("link").getAttribute("href"), links[0]);
-  const exported = readFileSync(await download(page, "Export all"), "utf8").trim().split("\n");
-  assert.deepEqual(exported.map((line) => line.split("&opening=")[0]), links);
+  const exported = readFileSync(await download(page, "Export all"), "utf8")
+    .trim()
+    .split("\n");
+  assert.deepEqual(
+    exported.map((line) => line.split("&opening=")[0]),
+    links,
+  );
   assert.ok(zkwnn("verify", exported[1]).opened);
 
   page.on("dialog", (dialog) => dialog.accept());
-  await page.getByRole("button", { name: /^Delete the proof/ }).first().click();
+  await page
+    .getByRole("button", { name: /^Delete the proof/ })
+    .first()
+    .click();
   assert.equal(await page.locator("#history li").count(), 1);
   await page.getByRole("button", { name: "Delete all" }).click();
   assert.equal(await page.evaluate(() => localStorage.length), 0);
@@ -162,10 +201,11 @@ test("a proof can be cancelled, and the next one works", async () => {
 test("a lost GPU falls back to the CPU", async () => {
   const losable = `const request = GPUAdapter.prototype.requestDevice; self.devices = [];
     GPUAdapter.prototype.requestDevice = async function (...all) { devices.push(await request.apply(this, all)); return devices.at(-1); };`;
-  const before = (page) => page.context().route("**/worker.js", async (route) => {
-    const response = await route.fetch();
-    await route.fulfill({ response, body: losable + (await response.text()) });
-  });
+  const before = (page) =>
+    page.context().route("**/worker.js", async (route) => {
+      const response = await route.fetch();
+      await route.fulfill({ response, body: losable + (await response.text()) });
+    });
   const page = await site.visit(`${site.url}?backend=gpu`, { before });
   await page.locator("#example-7").click();
   await page.locator("#heat[data-backend=gpu]").waitFor();
@@ -179,10 +219,11 @@ test("a lost GPU falls back to the CPU", async () => {
 test("wasm memory is flat over 100 proofs", async () => {
   const page = await site.visit(`${site.url}?backend=cpu`);
   await draw(page, SEVEN);
-  const memory = () => page.workers()[0].evaluate(async () => {
-    const binary = await import(new URL("prover-threads.js", location.href));
-    return (await binary.default()).memory.buffer.byteLength;
-  });
+  const memory = () =>
+    page.workers()[0].evaluate(async () => {
+      const binary = await import(new URL("prover-threads.js", location.href));
+      return (await binary.default()).memory.buffer.byteLength;
+    });
   const sizes = [];
   for (let count = 1; count <= 100; count++) {
     await page.evaluate(() => document.getElementById("prove").click());

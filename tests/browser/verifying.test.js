@@ -23,7 +23,10 @@ test("a CLI proof verifies with under 600 KB and no prover", async () => {
   const total = sizes.reduce((sum, size) => sum + size);
   console.log(`${total} bytes, gzipped, before the verdict`);
   assert.ok(total <= 600_000 && bodies.some(([url]) => url.includes("verifier_bg.wasm")));
-  assert.deepEqual(bodies.filter(([url]) => url.includes("prover")), []);
+  assert.deepEqual(
+    bodies.filter(([url]) => url.includes("prover")),
+    [],
+  );
 });
 
 test("each kind of bad link has its own explanation, and shows none of its claims", async () => {
@@ -98,7 +101,12 @@ test("the asker's browser says whether a reply answers its challenge", async () 
   await draw(friend, FOUR);
   const wrongClass = await prove(friend);
 
-  const cases = [[asker, right, /^It answers your/], [asker, wrongClass, /another class/], [asker, link, /not answer any/], [friend, right, /did not make/]];
+  const cases = [
+    [asker, right, /^It answers your/],
+    [asker, wrongClass, /another class/],
+    [asker, link, /not answer any/],
+    [friend, right, /did not make/],
+  ];
   for (const [page, reply, words] of cases) {
     await page.goto(reply);
     await page.locator("[data-state=accepted] #challenge-result").getByText(words).waitFor();

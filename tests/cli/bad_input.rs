@@ -69,7 +69,7 @@ fn small_files_that_declare_huge_things_are_refused_within_a_gigabyte() {
         ("verify ram.proof --opening huge.opening", "cut short"),
         (
             "train digits.jsonl -o out.wnn --method bthowen --entries 1048576 --levels 200",
-            "vote bits",
+            "table entries",
         ),
     ];
     for (line, cause) in cases {

@@ -104,8 +104,22 @@ fn a_job_refuses_other_options_or_data() {
     desk.fails("prove-batch images.idx --model bloom.wnn -o out", "another model");
     desk.write("other.idx", idx(&[4, 28, 28], &image(9).repeat(4)));
     desk.fails("prove-batch other.idx --model ram.wnn -o out", "not the one that was proved");
+    desk.fails(
+        "prove-batch other.idx --model ram.wnn -o out --shard 3/4",
+        "not the one that was proved",
+    );
     assert_eq!(desk.ok(&format!("{BATCH} -o out --backend gpu"))["proved"], 2);
     assert_complete(&desk, 4);
+}
+
+#[test]
+fn the_openings_of_proofs_that_were_sent_away_are_kept() {
+    let desk = desk_with(1);
+    desk.ok(&format!("{BATCH} -o out"));
+    fs::rename(desk.path("out"), desk.path("sent")).unwrap();
+    desk.ok(&format!("{BATCH} -o out"));
+    desk.ok("verify sent/000000.proof --key ram.key --opening out.openings/000000.proof.1.opening");
+    assert_complete(&desk, 1);
 }
 
 #[test]

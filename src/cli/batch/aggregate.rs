@@ -15,8 +15,9 @@ impl Run {
         let (store, _lock) = (&self.store, self.store.lock()?);
         let (prover, size) = self.prover(5 * CELLS_IN_FLIGHT)?;
         // Every chunk says how many there are, so the readable samples are counted first.
-        let mut count = 0;
-        let failed = self.for_each_group(size, |_| {
+        let (mut count, mut order) = (0, String::new());
+        let failed = self.for_each_group(size, |group| {
+            order.extend(group.iter().map(|(index, _)| format!("{index}\n")));
             count += 1;
             Ok(())
         })?;
@@ -53,7 +54,7 @@ impl Run {
                 place.job = chunk
                     .statement
                     .place
-                    .filter(|_| place.index == 0)
+                    .filter(|_| finished.is_some() && place.index == 0)
                     .map_or(place.job, |first| first.job);
                 ensure!(
                     chunk.statement.place == Some(place),
@@ -88,6 +89,7 @@ impl Run {
         ensure!(place.index == count, "the samples changed while they were being proved");
 
         if finished.is_none() {
+            files::write(&store.secrets().join("order.txt"), order.as_bytes(), Readers::Owner)?;
             let join = |file: &mut dyn std::io::Write| {
                 (0..count).try_for_each(|index| Ok(file.write_all(&fs::read(path(index))?)?))
             };

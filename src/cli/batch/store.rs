@@ -136,6 +136,11 @@ impl Store {
         })
     }
 
+    /// The first few samples that any run, of any shard, has proved.
+    pub(super) fn some_finished(&self, samples: usize) -> Vec<usize> {
+        (0..samples).filter(|&index| self.output.join(name(index)).is_file()).take(8).collect()
+    }
+
     /// Whether this very sample has been proved.
     pub(super) fn holds(&self, sample: &Sample, model: &Model) -> Result<bool> {
         let path = self.output.join(name(sample.0));
@@ -188,6 +193,7 @@ impl Store {
     }
 
     pub(super) fn save_opening(&self, index: usize, opening: &Opening) -> Result<()> {
+        files::set_aside(&self.opening_path(index))?;
         files::write(&self.opening_path(index), &opening.to_bytes(), Readers::Owner)
     }
 

@@ -8,7 +8,8 @@ use crate::{
 
 /// The most filter evaluations and input bytes in one submission.
 const SUBMISSION_SIZE: usize = 1 << 23;
-const MAX_WORKGROUPS: usize = 65535;
+const MAX_WORKGROUPS: usize =
+    wgpu::Limits::defaults().max_compute_workgroups_per_dimension as usize;
 
 /// A model whose tables are on a GPU.
 pub struct GpuModel {

@@ -10,7 +10,7 @@ use crate::input::Column;
 const DELIMITERS: [u8; 5] = *b";\t|, ";
 /// Lines from which the delimiter and the width are judged.
 const SAMPLE_LINES: usize = 200;
-const MAX_CELLS: usize = 20_000_000;
+const MAX_CELLS: usize = 8_000_000;
 
 pub(super) struct Row {
     pub(super) line: u64,
@@ -22,6 +22,8 @@ pub(in crate::input) struct Grid {
     pub(super) rows: Vec<Row>,
     pub(super) width: usize,
     decimal: Option<Decimal>,
+    /// Semicolons are the delimiter where a point may mark thousands.
+    semicolons: bool,
 }
 
 impl Grid {
@@ -30,10 +32,13 @@ impl Grid {
         if malformed || text.contains('\0') {
             return fail("this is not a table in UTF-8 text; save it as \"CSV UTF-8\"");
         }
-        if text.bytes().filter(|byte| DELIMITERS[..4].contains(byte) || *byte == b'\n').count()
-            > MAX_CELLS
-        {
-            return fail("the table is past the limit of 20 million cells");
+        let is_break = |byte: &u8| DELIMITERS.contains(byte) || b"\r\n".contains(byte);
+        // Each delimiter starts a cell. Spaces and line ends do so only after something else.
+        let starts_cell = |pair: &&[u8]| {
+            DELIMITERS[..4].contains(&pair[1]) || is_break(&pair[1]) && !is_break(&pair[0])
+        };
+        if text.as_bytes().windows(2).filter(starts_cell).count() > MAX_CELLS {
+            return fail("the table is past the limit of 8 million cells");
         }
         let fit = |&delimiter: &u8| {
             let (width, rows) =
@@ -44,8 +49,8 @@ impl Grid {
         let fits = DELIMITERS.each_ref().map(fit);
         let best = fits.into_iter().max().unwrap_or(0);
         let chosen = fits.iter().position(|&fit| fit > 0 && 10 * fit >= 9 * best);
-        let mut rows: Vec<_> =
-            split(&text, chosen.map_or(b',', |index| DELIMITERS[index])).collect();
+        let delimiter = chosen.map_or(b',', |index| DELIMITERS[index]);
+        let mut rows: Vec<_> = split(&text, delimiter).collect();
 
         let (full_width, _) = usual_width(&rows[..rows.len().min(SAMPLE_LINES)]);
         let is_title = |row: &Row| {
@@ -56,7 +61,7 @@ impl Grid {
         };
         rows.drain(..rows.iter().position(|row| !is_title(row)).unwrap_or(0));
         if rows.is_empty() {
-            return fail("the table is empty");
+            return fail("this is empty");
         }
 
         // Spreadsheets pad rows with empty cells. A few rows cannot tell those from missing values.
@@ -67,7 +72,7 @@ impl Grid {
         let width = if rows.len() > 1 { full_width.min(widest) } else { full_width };
         rows.iter_mut().for_each(|row| row.cells.truncate(used(row).max(width)));
         let decimal = Decimal::of(rows.iter().flat_map(|row| &row.cells));
-        let grid = Self { rows, width, decimal };
+        let grid = Self { rows, width, decimal, semicolons: delimiter == b';' };
         grid.cells(0)?;
         Ok(grid)
     }
@@ -96,10 +101,12 @@ impl Grid {
         column: &Column,
     ) -> Result<Option<f64>, TableError> {
         let (cell, line) = (&self.cells(index)?[at], self.rows[index].line);
-        let parsed =
-            (!number::is_missing(cell)).then(|| number::parse(cell, self.decimal)).transpose();
+        let parsed = (!number::is_missing(cell))
+            .then(|| number::parse(cell, self.decimal, self.semicolons))
+            .transpose();
         parsed.or_else(|why| {
-            fail(format!("line {line}, column {column}: {} {why}", crate::text::quoted(cell)))
+            // The cell itself may be private.
+            fail(format!("line {line}, column {column}: the cell {why}"))
         })
     }
 }

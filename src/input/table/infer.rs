@@ -67,14 +67,22 @@ impl Grid {
         Ok(Schema { width: self.width, label, features: features.collect::<Result<_, _>>()? })
     }
 
-    /// Text above numbers is a name. Among text alone, so is a row whose cells never come again.
+    /// Text above numbers is a name. So is a row of column numbers and text that never comes again.
     fn has_header(&self) -> bool {
         let top = &self.rows[0].cells;
         let below = |at: usize| self.rows[1..].iter().map(move |row| row.cells[at].as_str());
         let numeric: Vec<_> = (0..self.width).filter(|&at| is_numeric(below(at))).collect();
         let is_name = |at: usize| !is_missing(&top[at]) && !looks_numeric(&top[at]);
         let is_new = |at: usize| below(at).all(|cell| cell != top[at]);
-        numeric.iter().any(|&at| is_name(at)) || numeric.is_empty() && (0..self.width).all(is_new)
+        // Some programs name columns 0, 1, 2 and so on.
+        let is_numbered = numeric
+            .iter()
+            .enumerate()
+            .all(|(count, &at)| top[at] == count.to_string() || top[at] == at.to_string());
+        let mut texts = (0..self.width).filter(|at| !numeric.contains(at)).peekable();
+        let counts_as_header =
+            is_numbered && (texts.peek().is_some() || self.width > 3) && texts.all(is_new);
+        numeric.iter().any(|&at| is_name(at)) || counts_as_header
     }
 
     fn filled(&self, column: &Column) -> impl Iterator<Item = &str> + Clone {

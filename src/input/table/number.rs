@@ -48,7 +48,11 @@ pub(super) fn looks_numeric(cell: &str) -> bool {
 }
 
 /// The error completes a sentence that starts with the cell.
-pub(super) fn parse(cell: &str, table: Option<Decimal>) -> Result<f64, &'static str> {
+pub(super) fn parse(
+    cell: &str,
+    table: Option<Decimal>,
+    semicolons: bool,
+) -> Result<f64, &'static str> {
     if let Ok(whole) = cell.parse::<i32>() {
         return Ok(whole.into());
     }
@@ -57,8 +61,8 @@ pub(super) fn parse(cell: &str, table: Option<Decimal>) -> Result<f64, &'static 
         (Some(value), None, _)
         | (None, Some(value), _)
         | (_, Some(value), Some(Decimal::Comma)) => Ok(value),
-        (Some(_), Some(_), None) if cell.contains(',') => Err(
-            "could have a decimal comma or a thousands mark; write it with a point, or with neither",
+        (Some(_), Some(_), None) if cell.contains(',') || semicolons && cell.contains('.') => Err(
+            "could have a decimal mark or a thousands mark; drop the thousands mark, or add a 0 at the end",
         ),
         (Some(value), ..) => Ok(value),
     }

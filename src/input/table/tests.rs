@@ -54,6 +54,9 @@ fn tables_as_people_save_them_read_like_the_clean_one() {
 fn the_label_is_guessed_only_when_one_column_is_plausible() {
     assert_eq!(schema("1.5 7 a\n2.5 8 b\n3.5 9 a\n4.5 6 b\n", "").unwrap().label.position, 2);
     assert!(schema(CLEAN, "").unwrap_err().0.contains(r#""colour", "kind" could each be"#));
+    let numbered: String =
+        (0..30).map(|row| format!("{row}.5,{}\n", ["cat", "dog"][row % 2])).collect();
+    assert_eq!(schema(&format!("0,kind\n{numbered}"), "").unwrap().label.name.unwrap(), "kind");
     assert_eq!(schema(&CLEAN.replace("kind", "Class"), "").unwrap().label.position, 3);
     assert_eq!(
         ["first", "last", "3"].map(|label| schema(CLEAN, label).unwrap().label.position),
@@ -63,9 +66,10 @@ fn the_label_is_guessed_only_when_one_column_is_plausible() {
 
 #[test]
 fn faults_are_named() {
-    let cases: [(&[u8], &str); 7] = [
-        (b"2;1,234;red", "decimal comma or a thousands mark"),
-        (b"1,2,red\n\n3,heavy,red", "line 3, column \"weight\": \"heavy\" is not a number"),
+    let cases: [(&[u8], &str); 8] = [
+        (b"2;1,234;red", "decimal mark or a thousands mark"),
+        (b"2;1.234;red", "decimal mark or a thousands mark"),
+        (b"1,2,red\n\n3,heavy,red", "line 3, column \"weight\": the cell is not a number"),
         (b"1,2,red\n1,2,red\n3,4", "line 3 has 2 cells"),
         (b"size,mass,colour\n1,2,red", "no column \"weight\""),
         (b"1,2", "rows have 2 columns"),

@@ -36,6 +36,10 @@ impl App {
             self.prepare_prover();
             self.update_heat();
         });
+        // A link that is on show must be one made with the choices that are.
+        for choice in ["message", "reveal-scores", "unsealed", "residue"] {
+            on(&by_id::<Element>(choice), "input", |_: Event| self.show_result(None));
+        }
         on_click("prove", || spawn_local(self.prove()));
         on_click("cancel", || {
             self.cancel_proof();

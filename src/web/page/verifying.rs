@@ -238,6 +238,11 @@ fn show_refused(cause: Option<Cause>, reason: &str) {
             "This proof has no seal",
             "It is tied to no drawing, which makes it a much weaker claim, so it was not accepted.",
         ),
+        Some(Cause::BadOpening) => (
+            "bad-opening",
+            "The revealed drawing cannot be read",
+            "The part that holds the drawing is cut short or damaged. Ask for it again, or check the proof alone.",
+        ),
         Some(Cause::OtherOpening) => (
             "other-opening",
             "This is not the drawing that was proved",
