@@ -4,17 +4,25 @@ set -eu
 sh scripts/setup.sh site
 . ./scripts/env.sh
 
+# Builds the prover under a name, in a target folder, with more arguments for cargo.
+prover() {
+    name=$1 target=$2
+    shift 2
+    cargo build --locked --profile web --config profile.web.package.zkwnn.opt-level=3 --bin prover \
+        --target wasm32-unknown-unknown --target-dir "$target" --no-default-features "$@"
+    wasm-bindgen --target web --no-typescript --out-dir "$TRUNK_STAGING_DIR" --out-name "$name" \
+        "$target/wasm32-unknown-unknown/web/prover.wasm"
+}
+
+prover prover "${CARGO_TARGET_DIR:-target}" --features web
+
 # Threads need a standard library built with atomics, which only unstable flags can ask for.
 flags="-Ctarget-feature=+simd128,+atomics,+bulk-memory"
 for argument in --shared-memory --import-memory --max-memory=2147483648 \
     --export=__wasm_init_tls --export=__tls_size --export=__tls_align --export=__tls_base --export=__heap_base; do
     flags="$flags -Clink-arg=$argument"
 done
-target="${CARGO_TARGET_DIR:-target}/threads"
-RUSTC_BOOTSTRAP=1 CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_RUSTFLAGS="$flags" \
-    cargo build -Zbuild-std=std,panic_abort --locked --profile web --target wasm32-unknown-unknown \
-    --target-dir "$target" --no-default-features --features web,threads --bin prover
-wasm-bindgen --target web --no-typescript --out-dir "$TRUNK_STAGING_DIR" --out-name prover-threads \
-    "$target/wasm32-unknown-unknown/web/prover.wasm"
+export RUSTC_BOOTSTRAP=1 CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_RUSTFLAGS="$flags"
+prover prover-threads "${CARGO_TARGET_DIR:-target}/threads" --features web,threads -Zbuild-std=std,panic_abort
 
 node scripts/finish-site.js "$TRUNK_STAGING_DIR"
