@@ -8,7 +8,7 @@ RUN := . ./scripts/env.sh &&
 WEB := --target wasm32-unknown-unknown --no-default-features
 SCRIPTS := eslint.config.js www/*.js pkg/index.* scripts/*.js scripts/bench tests/browser
 
-.PHONY: demo site package test lint tools release assets bench circuits paper fuzz install-check
+.PHONY: demo site package test lint tools release yardstick assets bench circuits paper fuzz install-check
 
 demo: site
 	$(RUN) node scripts/serve.js
@@ -33,7 +33,9 @@ test: tools package lint
 lint: tools package
 	$(RUN) cargo fmt --check && rustfmt --check --edition 2024 fuzz/fuzz_targets/*.rs
 	$(RUN) cargo clippy --locked --all-targets --features onnx -- -D warnings
-	$(RUN) for features in web web,threads; do cargo clippy --locked $(WEB) --features $$features -- -D warnings || exit; done
+	$(RUN) cargo clippy --locked $(WEB) --features web -- -D warnings
+	$(RUN) RUSTC_BOOTSTRAP=1 RUSTFLAGS=-Ctarget-feature=+simd128,+atomics \
+		cargo clippy --locked $(WEB) --target-dir target/threads --features web,threads -- -D warnings
 	$(RUN) for feature in "" prover gpu threads batch hdf5 files train onnx cli asm; do \
 		cargo clippy --locked --no-default-features --features "$$feature" -- -D warnings || exit; done
 	$(RUN) RUSTDOCFLAGS="-D warnings" cargo doc --locked --lib --no-deps --features onnx
@@ -44,15 +46,20 @@ lint: tools package
 release:
 	$(RUN) cargo build --locked --release
 
+# The yardstick is defined with pasta_curves' assembly, which the default build leaves out.
+yardstick:
+	$(RUN) cargo build --locked --release --features asm
+	cp target/release/zkwnn target/zkwnn-asm
+
 # The built-in model, and then its key, which must be made by a binary that holds that model.
 assets: release
 	target/release/zkwnn train "$(DATA)/mnist" "$(DATA)/pen-strokes/train.jsonl.gz" -o assets/digits.wnn --recipe digits --seed 0
 	target/release/zkwnn key assets/digits.wnn -o assets/digits.key --unsealed
 
-bench: tools package release
+bench: tools package yardstick release
 	$(RUN) $(DATA_ENV) node scripts/bench/interfaces.js && node scripts/bench/plot.js
 
-circuits: release
+circuits: yardstick release
 	$(RUN) $(DATA_ENV) node scripts/bench/circuits.js
 
 paper: release

@@ -1,7 +1,7 @@
 //! The circuit: from an input's bytes to its class, with nothing in between left unchecked.
 //!
-//! Five gates and one lookup ([`gates`]) make a small machine. A model becomes a program for that
-//! machine ([`builder`]), which is then laid out in columns ([`placement`]). docs/circuit.md is
+//! Five gates and one lookup (`gates`) make a small machine. A model becomes a program for that
+//! machine (`builder`), which is then laid out in columns (`placement`). docs/circuit.md is
 //! the specification.
 
 mod builder;
@@ -27,6 +27,7 @@ use crate::{field::Fp, model::Model};
 use builder::{Builder, Trace, Var};
 pub use chip::{WnnChip, WnnConfig, WnnOutputs};
 pub(crate) use claim::instance;
+#[cfg(feature = "prover")]
 pub(crate) use columns::Columns;
 pub use columns::Layout;
 use features::Features;

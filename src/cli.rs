@@ -10,6 +10,7 @@ mod inspect;
 mod key;
 mod output;
 mod predict;
+mod progress;
 mod prove;
 mod report;
 mod train;

@@ -12,6 +12,6 @@ pub(crate) mod packed;
 mod tests;
 
 #[cfg(feature = "gpu")]
-pub use gpu::{Gpu, GpuError, GpuModel, Traffic};
+pub use gpu::{Gpu, GpuError, GpuModel};
 pub use packed::Vectors;
 pub use rayon::current_num_threads as threads;

@@ -11,7 +11,11 @@ use zkwnn::{
     verifier::{Requirements, Verifier},
 };
 
-static VERIFIER: LazyLock<Verifier> = LazyLock::new(|| Verifier::from_key(Key::from_bytes(include_bytes!("../../tests/fixtures/v1/bloom.key")).unwrap()));
+static VERIFIER: LazyLock<Verifier> = LazyLock::new(|| {
+    Verifier::from_key(
+        Key::from_bytes(include_bytes!("../../tests/fixtures/v1/bloom.key")).unwrap(),
+    )
+});
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     if let Ok(classifier) = Classifier::from_bytes(bytes) {
@@ -19,7 +23,8 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         _ = classifier.input().read(b"1,2,3,a");
     }
     if let Ok(Link { proof, opening }) = Link::from_file(bytes)
-        && let (Ok(verified), Some(opening)) = (VERIFIER.verify(&proof, &Requirements::default()), opening)
+        && let (Ok(verified), Some(opening)) =
+            (VERIFIER.verify(&proof, &Requirements::default()), opening)
     {
         _ = verified.open(&opening);
     }
@@ -34,7 +39,10 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     // IDX, strokes and tables are read from a path.
     let mut file = tempfile::NamedTempFile::new().unwrap();
     file.write_all(bytes).unwrap();
-    if let Ok(kind) = Source::suitable_kind(file.path(), &TableOptions { label: Some("last".into()), ignore: Vec::new() }) {
+    if let Ok(kind) = Source::suitable_kind(
+        file.path(),
+        &TableOptions { label: Some("last".into()), ignore: Vec::new() },
+    ) {
         _ = Dataset::load(file.path(), Split::Train, &kind);
         _ = kind.read(bytes);
     }

@@ -5,8 +5,6 @@ import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 
-export const BINARY = "target/release/zkwnn";
-
 const folder = mkdtempSync(join(tmpdir(), "zkwnn-bench-"));
 process.on("exit", () => rmSync(folder, { recursive: true }));
 let names = 0;
@@ -22,14 +20,21 @@ export function data(name) {
 
 /**
  * Runs a command, and gives what it printed and how long the whole process took.
- * @param {...(string | number)} args
+ * @param {string} binary
+ * @param {(string | number)[]} args
  * @returns {{ ms: number } & Record<string, any>}
  */
-export function zkwnn(...args) {
+function run(binary, args) {
   const start = performance.now();
-  const printed = execFileSync(BINARY, [...args.map(String), "--json"], { stdio: "pipe", maxBuffer: 1 << 28 });
+  const printed = execFileSync(binary, [...args.map(String), "--json"], { stdio: "pipe", maxBuffer: 1 << 28 });
   return { ms: performance.now() - start, ...JSON.parse(printed.toString()) };
 }
+
+/** @param {...(string | number)} args */
+export const zkwnn = (...args) => run("target/release/zkwnn", args);
+
+/** The yardstick's milliseconds, from the build that `make yardstick` leaves. */
+export const yardstick = () => Number(run("target/zkwnn-asm", ["bench", "--backend", "cpu"]).yardstick_ms);
 
 /**
  * Trains a model, and gives its path with what `train` printed.

@@ -2,7 +2,7 @@
 
 import { readFileSync, statSync, writeFileSync } from "node:fs";
 import { prove, verify } from "../../pkg/index.js";
-import { data, figure, fresh, median, Table, train, zkwnn } from "./common.js";
+import { data, figure, fresh, median, Table, train, yardstick, zkwnn } from "./common.js";
 import { timePage } from "./page.js";
 
 const SEVEN = data("zero-gravity/seven.png");
@@ -21,11 +21,11 @@ async function coldAndWarm(work) {
   return [times[0], median(times.slice(1))];
 }
 
-const warm = zkwnn("bench");
+const [unit, warm] = [yardstick(), zkwnn("bench")];
 const table = new Table("Built-in model", "ms", "Yardsticks");
-const add = (/** @type {string} */ name, /** @type {number} */ ms) =>
-  table.add(name, ms, (ms / warm.yardstick_ms).toFixed(2));
-add("The yardstick", warm.yardstick_ms);
+const add = (/** @type {string} */ name, /** @type {number} */ ms) => table.add(name, ms, (ms / unit).toFixed(2));
+add("The yardstick", unit);
+add("The same without `asm`, as `zkwnn bench` gives it", warm.yardstick_ms);
 for (const [backend, ms] of Object.entries(warm.prove_ms)) add(`Library: prove on \`${backend}\`, warm`, ms);
 add("Library: verify, warm", warm.verify_ms);
 
@@ -104,7 +104,7 @@ for (const [name, model] of Object.entries(models)) {
     bench.rows,
     bench.setup_ms,
     ms,
-    ms / bench.yardstick_ms,
+    ms / unit,
     bench.verify_ms,
     bench.proof_bytes,
     bench.inferences_per_second,

@@ -19,7 +19,10 @@ for (const accuracy of [85, 90, 95, 100]) {
 for (const row of rows) {
   const [name, ...cells] = row.split("|").slice(1, -1);
   const [accuracy, ours, theirs] = cells.map((cell) => parseFloat(cell.replaceAll(",", "")));
-  for (const [ms, colour, system] of /** @type {const} */ ([[ours, "#4338ca", "zkwnn"], [theirs, "#b45309", "0g-halo2"]])) {
+  for (const [ms, colour, system] of /** @type {const} */ ([
+    [ours, "#4338ca", "zkwnn"],
+    [theirs, "#b45309", "0g-halo2"],
+  ])) {
     if (Number.isNaN(ms)) continue;
     const label = name.includes("EZKL") ? name.trim() : `${system}, ${name.trim()}`;
     const beside = ms > 10_000 ? [x(ms) - 9, y(accuracy) + 4] : [x(ms) + 9, y(accuracy) + 4];

@@ -60,7 +60,7 @@ impl Layout {
         let columns = self.columns();
         let omega = EvaluationDomain::<Fp>::new(2, self.k).get_omega();
         let invert = |x: Fp| x.invert_vartime().expect("δ and ω have large orders");
-        let blinding = params::point(self.k, 2 * self.rows());
+        let blinding = params::blinding();
         let wanted: Vec<Eq> = commitments.iter().map(|&point| point - blinding).collect();
         let (fixed, permutation) = wanted.split_at(columns.fixed);
 

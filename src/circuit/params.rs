@@ -54,13 +54,18 @@ pub(crate) fn point(k: u32, index: usize) -> EqAffine {
     EqAffine::from_bytes(&points(k)[index]).expect("parameters are curve points")
 }
 
+/// W, which is the same for every size, so no other size need be derived for it.
+pub(super) fn blinding() -> EqAffine {
+    point(10, 2 << 10)
+}
+
 /// Parameters with a Lagrange basis of our choice, the usual W, and no other point.
 pub(super) fn with_lagrange_basis(k: u32, basis: &[EqAffine]) -> Params<EqAffine> {
     let mut points = vec![[0; 32]; (2 << k) + 2];
     for (point, base) in points[1 << k..].iter_mut().zip(basis) {
         *point = base.to_bytes();
     }
-    points[2 << k] = self::points(k)[2 << k];
+    points[2 << k] = blinding().to_bytes();
     decode(&[&k.to_le_bytes(), points.as_flattened()].concat())
 }
 

@@ -3,7 +3,8 @@ mod store;
 
 use super::{
     files::DataPath,
-    output::{Output, advance, note, progress_bar},
+    output::{Output, note},
+    progress::{advance, progress_bar},
     prove::ProveOptions,
 };
 use crate::{
@@ -92,6 +93,14 @@ impl ProveBatch {
     pub(super) fn run(self, output: Output) -> Result<bool> {
         let (model, disclosure) = (self.options.model.load()?, self.options.disclosure());
         disclosure.check()?;
+        let real = [&self.data, &self.output].map(|path| path.canonicalize().ok());
+        if let [Some(data), Some(output)] = real {
+            ensure!(
+                !data.starts_with(output),
+                "{} holds the private inputs, so it could not be shared; use a new output",
+                self.output.display()
+            );
+        }
         let data = DataPath::new(&self.data)?;
         let source = Source::open(data.path(), Split::Test, model.input())?;
         let end = self.limit.map_or(source.count(), |limit| source.count().min(limit.get()));

@@ -1,7 +1,8 @@
 use super::{
     data::DataOptions,
     files::{self, Readers},
-    output::{Output, Watch},
+    output::Output,
+    progress::Watch,
     report::{Marks, Report},
 };
 use crate::{

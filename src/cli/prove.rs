@@ -91,7 +91,7 @@ impl Prove {
         let model = options.model.load()?;
         let input = files::load_input(&input, model.input())?;
 
-        // Opening a GPU takes longer than one proof on the CPU.
+        // One proof on the CPU takes too little time to be worth opening a GPU.
         let backend = if options.backend == Backend::Auto { Backend::Cpu } else { options.backend };
         let prover = block_on(Prover::new(&model, options.circuit.variant(false), backend))?;
         prover.adapter().into_iter().for_each(|adapter| note(format!("Proving on {adapter}.")));

@@ -20,9 +20,11 @@ const MIN_PART: usize = 128;
 /// Multiples of fixed bases, whatever the vector type.
 pub(crate) trait Table: Send + Sync {
     fn multiply(&self, msms: &[Msm]) -> Vec<Eq>;
-    /// The table's shape, and each entry's x and y.
     #[cfg(feature = "gpu")]
-    fn export(&self) -> (Windows, Vec<[Words; 2]>);
+    fn windows(&self) -> Windows;
+    /// Each entry's x and y.
+    #[cfg(feature = "gpu")]
+    fn export(&self) -> Vec<[Words; 2]>;
 }
 
 /// `bases` are compressed points, none of them the identity.
@@ -184,7 +186,12 @@ impl<P: Packed<Scalar = Fq>> Table for PackedTable<P> {
     }
 
     #[cfg(feature = "gpu")]
-    fn export(&self) -> (Windows, Vec<[Words; 2]>) {
+    fn windows(&self) -> Windows {
+        self.windows
+    }
+
+    #[cfg(feature = "gpu")]
+    fn export(&self) -> Vec<[Words; 2]> {
         let mut all: Vec<[Words; 2]> =
             vec![[[0; 4]; 2]; self.entries.len().next_multiple_of(P::WIDTH)];
         all.par_chunks_mut(P::WIDTH).enumerate().for_each(
@@ -197,7 +204,7 @@ impl<P: Packed<Scalar = Fq>> Table for PackedTable<P> {
             },
         );
         all.truncate(self.entries.len());
-        (self.windows, all)
+        all
     }
 }
 

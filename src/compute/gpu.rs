@@ -5,10 +5,10 @@ mod msm;
 
 use super::packed::Pasta;
 use crate::field::bits;
+use futures_channel::oneshot::{self, Canceled, Receiver};
 pub use infer::GpuModel;
 pub(crate) use msm::GpuTable;
 use std::{
-    cell::Cell,
     fmt,
     ops::Range,
     sync::{Arc, OnceLock},
@@ -35,15 +35,6 @@ pub enum GpuError {
     Input(String),
 }
 
-/// What has been asked of a device so far.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Traffic {
-    /// Kernel launches.
-    pub dispatches: usize,
-    /// Waits for a result, each a round trip.
-    pub read_backs: usize,
-}
-
 /// A WebGPU device.
 pub struct Gpu {
     device: wgpu::Device,
@@ -51,7 +42,9 @@ pub struct Gpu {
     info: wgpu::AdapterInfo,
     /// The first error that the device reported. It is of no use after that.
     failure: Arc<OnceLock<String>>,
-    traffic: Cell<Traffic>,
+    /// The number of dispatches before each read-back so far.
+    #[cfg(test)]
+    pub(crate) round_trips: std::cell::RefCell<Vec<usize>>,
 }
 
 /// One launch of a kernel: its storage buffers, in binding order, and its workgroups.
@@ -87,17 +80,19 @@ impl Gpu {
         }));
         device
             .set_device_lost_callback(move |_, why| _ = on_loss.set(format!("device lost: {why}")));
-        Ok(Self { device, queue, info, failure, traffic: Cell::default() })
+        Ok(Self {
+            device,
+            queue,
+            info,
+            failure,
+            #[cfg(test)]
+            round_trips: Default::default(),
+        })
     }
 
     /// Whether this is a program on the CPU, whose speed says nothing about a GPU's.
     pub fn is_software(&self) -> bool {
         self.info.device_type == wgpu::DeviceType::Cpu
-    }
-
-    /// What has been asked of this device so far.
-    pub fn traffic(&self) -> Traffic {
-        self.traffic.get()
     }
 
     #[cfg(test)]
@@ -131,8 +126,7 @@ impl Gpu {
     /// A storage buffer of zeros.
     fn buffer(&self, bytes: usize) -> Result<Buffer, GpuError> {
         let usage = BufferUsages::STORAGE | BufferUsages::COPY_SRC | BufferUsages::COPY_DST;
-        let fits = bytes as u64 <= wgpu::Limits::default().max_storage_buffer_binding_size;
-        fits.then(|| self.allocate(bytes, usage)).ok_or(GpuError::TooLarge)
+        check_size(bytes).map(|()| self.allocate(bytes, usage))
     }
 
     fn upload<T: bytemuck::NoUninit>(&self, values: &[T]) -> Result<Buffer, GpuError> {
@@ -185,20 +179,35 @@ impl Gpu {
         let staging = self.allocate(bytes.len(), BufferUsages::MAP_READ | BufferUsages::COPY_DST);
         encoder.copy_buffer_to_buffer(output, bytes.start as u64, &staging, 0, bytes.len() as u64);
         self.queue.submit([encoder.finish()]);
-        self.traffic.update(|so_far| Traffic {
-            dispatches: so_far.dispatches + dispatches.len(),
-            read_backs: so_far.read_backs + 1,
-        });
+        #[cfg(test)]
+        self.round_trips.borrow_mut().push(dispatches.len());
 
-        let (sender, mapped) = futures_channel::oneshot::channel();
+        let (sender, mapped) = oneshot::channel();
         staging.map_async(wgpu::MapMode::Read, .., |result| _ = sender.send(result));
-        // A browser polls by itself, and cannot be made to wait.
-        #[cfg(not(target_arch = "wasm32"))]
-        self.device.poll(wgpu::PollType::wait_indefinitely()).map_err(failed)?;
-        let mapped = mapped.await;
+        let mapped = self.wait_for(mapped).await;
         self.failure.get().map_or(Ok(()), |failure| Err(failed(failure)))?;
         mapped.map_err(failed)?.map_err(failed)?;
         Ok(bytemuck::pod_collect_to_vec(&staging.get_mapped_range(..).map_err(failed)?))
+    }
+
+    /// A browser runs the device's callbacks by itself.
+    #[cfg(target_arch = "wasm32")]
+    async fn wait_for<T>(&self, answer: Receiver<T>) -> Result<T, Canceled> {
+        answer.await
+    }
+
+    /// `Device::poll` panics if the driver loses the device. An empty submission runs the same
+    /// callbacks, and reports the loss instead.
+    #[cfg(not(target_arch = "wasm32"))]
+    async fn wait_for<T>(&self, mut answer: Receiver<T>) -> Result<T, Canceled> {
+        while self.failure.get().is_none() {
+            self.queue.submit([]);
+            if let Some(answer) = answer.try_recv()? {
+                return Ok(answer);
+            }
+            std::thread::sleep(std::time::Duration::from_micros(100));
+        }
+        Err(Canceled)
     }
 }
 
@@ -207,6 +216,11 @@ impl fmt::Display for Gpu {
         let name = if self.info.name.is_empty() { "WebGPU adapter" } else { &self.info.name };
         write!(f, "{name}{}", if self.is_software() { " (software, not a GPU)" } else { "" })
     }
+}
+
+fn check_size(bytes: usize) -> Result<(), GpuError> {
+    let fits = bytes as u64 <= wgpu::Limits::default().max_storage_buffer_binding_size;
+    fits.then_some(()).ok_or(GpuError::TooLarge)
 }
 
 fn failed(error: impl ToString) -> GpuError {

@@ -2,7 +2,7 @@
 //!
 //! A table holds 2^(c·w)·B for every base B and window w. A scalar's signed c-bit digits then
 //! sort table entries into buckets, and the answer is Σ digit · bucket, with no doubling but the
-//! last c. The plan depends on the scalars alone, so the CPU and the GPU carry out the same one.
+//! last c. The plan depends on the scalars alone, so the CPU and the GPU share one planner.
 //!
 //! Every addition joins two disjoint sets of table entries. Its points can be equal or opposite
 //! only through a known relation between the bases, and halo2's security is that nobody has one.
@@ -41,6 +41,12 @@ impl Windows {
 
     pub(crate) fn entries(self) -> usize {
         self.bases * self.count
+    }
+
+    /// The windows that can hold a digit of `scalar`. Most of a witness is bits and bytes.
+    pub(crate) fn used_by(self, scalar: &Words) -> usize {
+        let is_one_digit = scalar[1..] == [0; 3] && scalar[0] <= 1 << (self.bits - 1);
+        if is_one_digit { 1 } else { self.count }
     }
 }
 
@@ -167,10 +173,8 @@ fn buckets(windows: Windows, msms: &[&[(u32, Words)]]) -> Groups {
     let mut digits = Vec::with_capacity(msms.iter().map(|terms| terms.len() * windows.count).sum());
     for (terms, first_bucket) in msms.iter().zip((0..).step_by(bucket_count(windows))) {
         for (base, scalar) in *terms {
-            let is_small = scalar[1..] == [0; 3] && scalar[0] <= half;
             let (mut carry, first_entry) = (0, base * windows.count as u32);
-            let used = 0..if is_small { 1 } else { windows.count };
-            digits.extend(used.map(|window| {
+            digits.extend((0..windows.used_by(scalar)).map(|window| {
                 // No branch here, since a random digit's sign cannot be predicted.
                 let digit = bits(scalar, window * windows.bits, windows.bits) + carry;
                 carry = u64::from(digit > half);

@@ -157,7 +157,7 @@ mod gpu {
         let table =
             GpuTable::new(gpu(), &*cpu_msm::table(Vectors::best(), &params::points(K))).unwrap();
         assert_eq!(block_on(table.multiply(&msms)).unwrap(), expected);
-        assert_eq!(table.gpu().traffic().read_backs, 1);
+        assert_eq!(table.gpu().round_trips.borrow().len(), 1);
     }
 
     #[test]

@@ -8,8 +8,8 @@ use rayon::prelude::*;
 use std::path::Path;
 
 const MAX_BYTES: usize = 1 << 31;
-/// Samples that are read before they are decoded together.
-const GROUP: usize = 1024;
+/// Samples are read until they fill this, and are then decoded together.
+const GROUP_BYTES: usize = 1 << 22;
 
 /// Model inputs, each with a label. Never empty.
 #[derive(Clone, Debug)]
@@ -84,13 +84,17 @@ fn read_all(source: &Source, path: &Path, kind: &InputKind) -> Result<Vec<u8>, D
         return Err(at(path)(Fault::TooLarge("2 GiB of inputs")));
     }
     // Grown as samples arrive, since a header may promise more than its file holds.
-    let (mut samples, mut inputs) = (source.samples()?, Vec::new());
-    for first in (0..source.count()).step_by(GROUP) {
-        let raw = samples.by_ref().take(GROUP).collect::<Result<Vec<_>, _>>()?;
-        let decoded =
-            raw.par_iter().enumerate().map(|(offset, raw)| source.input(first + offset, raw));
-        for input in decoded.collect::<Vec<_>>() {
-            inputs.extend(input?);
+    let (mut inputs, mut group, mut held) = (Vec::new(), Vec::new(), 0);
+    for (index, raw) in source.samples()?.enumerate() {
+        let raw = raw?;
+        held += raw.0.len() + kind.bytes();
+        group.push((index, raw));
+        if held >= GROUP_BYTES || index + 1 == source.count() {
+            let decoded = group.par_drain(..).map(|(index, raw)| source.input(index, &raw));
+            for input in decoded.collect::<Vec<_>>() {
+                inputs.extend(input?);
+            }
+            held = 0;
         }
     }
     Ok(inputs)

@@ -11,14 +11,26 @@ use std::{
 
 /// Links can make a folder contain itself.
 const MAX_DEPTH: usize = 8;
+/// What the halves of a data set are called. Of several, the earliest here is taken.
+const TRAIN_NAMES: [&str; 2] = ["train", "training"];
+const TEST_NAMES: [&str; 5] = ["test", "testing", "val", "valid", "validation"];
 
 /// The half of a folder that `split` means: an IDX file, a subfolder, or else all of it.
 pub(super) fn choose_half(folder: &Path, split: Split) -> Result<PathBuf, DataError> {
     let entries = visible_entries(folder)?;
-    let subfolder = |name: &str| {
-        entries.iter().find(|path| path.is_dir() && file_name(path).eq_ignore_ascii_case(name))
+    // An unpacked archive is often one folder around the real one.
+    if let [only] = entries.as_slice()
+        && only.is_dir()
+        && visible_entries(only)?.iter().any(|path| path.is_dir())
+    {
+        return choose_half(only, split);
+    }
+    let subfolder = |names: &[&str]| {
+        names.iter().find_map(|name| {
+            entries.iter().find(|path| path.is_dir() && file_name(path).eq_ignore_ascii_case(name))
+        })
     };
-    let half = match (subfolder("train"), subfolder("test"), split) {
+    let half = match (subfolder(&TRAIN_NAMES), subfolder(&TEST_NAMES), split) {
         (Some(train), Some(_), Split::Train) => Some(train),
         (Some(_), Some(test), Split::Test) => Some(test),
         _ => idx::images_among(&entries, split),

@@ -95,7 +95,7 @@ enum Origin<T> {
 
 /// What has to be read in order. [`Source::input`] does the rest, on any thread.
 #[derive(Default)]
-pub struct Raw(Vec<u8>);
+pub struct Raw(pub(super) Vec<u8>);
 
 impl Source {
     /// Opens pictures, an IDX file, strokes or a table.

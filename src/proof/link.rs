@@ -34,13 +34,22 @@ impl Link {
     /// quoted, escaped or surrounded with other words.
     pub fn parse(text: &str) -> Result<Self, FormatError> {
         let text = unwrap_lines(text);
-        let (_, rest) = text.split_once("#proof=").ok_or(FormatError::Foreign(FileKind::Proof))?;
+        let mut links = text.split("#proof=").skip(1).map(Self::at_start);
+        let mut link = links.next().ok_or(FormatError::Foreign(FileKind::Proof))??;
         // A mail may repeat its link, but a verdict on one link must not pass for one on others.
-        let start = |text: &'_ str| text.bytes().take(200).collect::<Vec<_>>();
-        if rest.split("#proof=").skip(1).any(|other| start(other) != start(rest)) {
-            return Err(FormatError::SeveralLinks);
+        for other in links {
+            let Self { proof, opening } = other.map_err(|_| FormatError::SeveralLinks)?;
+            if proof != link.proof
+                || opening.is_some_and(|new| *link.opening.get_or_insert(new.clone()) != new)
+            {
+                return Err(FormatError::SeveralLinks);
+            }
         }
-        let (proof, rest) = read(rest, FileKind::Proof, Proof::length_at_start, Proof::from_bytes)?;
+        Ok(link)
+    }
+
+    fn at_start(text: &str) -> Result<Self, FormatError> {
+        let (proof, rest) = read(text, FileKind::Proof, Proof::length_at_start, Proof::from_bytes)?;
         let opening = rest.trim_start_matches('=').strip_prefix("&opening=").map(|rest| {
             let length = |bytes: &[u8]| {
                 Ok(bytes.len() - FileKind::Opening.decode_first::<Opening>(bytes)?.1.len())

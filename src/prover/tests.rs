@@ -134,8 +134,9 @@ fn gpu_round_trips_are_few_and_shared_by_a_batch() {
     let Engine::Ours { gpu: Some(table), .. } = &prover.engine else { panic!("not on the GPU") };
     seeded(&prover, 0);
     // Advice, products, quotient, multi-opening, and ten halvings.
-    assert_eq!(table.gpu().traffic().read_backs, 14);
-    assert!(table.gpu().traffic().dispatches <= 14 * 9, "{:?}", table.gpu().traffic());
+    let dispatches = table.gpu().round_trips.take();
+    assert_eq!(dispatches.len(), 14);
+    assert!(dispatches.iter().sum::<usize>() <= 14 * 9, "{dispatches:?}");
 }
 
 #[cfg(feature = "gpu")]

@@ -77,8 +77,11 @@ macro_rules! settings {
         }
 
         impl Recipe {
-            /// This recipe with some settings replaced.
-            pub fn with(self, overrides: &Overrides) -> Self {
+            /// This recipe with some settings replaced. New levels replace an earlier threshold.
+            pub fn with(mut self, overrides: &Overrides) -> Self {
+                if overrides.levels.is_some() {
+                    self.threshold = 0;
+                }
                 Self { $($name: overrides.$name.unwrap_or(self.$name),)* }
             }
         }
@@ -249,6 +252,10 @@ impl Recipe {
         }
     }
 
+    fn bloom_settings(&self) -> impl PartialEq + use<> {
+        (self.entries, self.hashes, self.hash, self.features, self.corruption)
+    }
+
     pub(super) fn check(&self, kind: &InputKind, has_teacher: bool) -> Result<(), TrainError> {
         let ([width, height, _], is_bloom) = (kind.dimensions(), self.method == Method::Bthowen);
         let whole = [
@@ -299,7 +306,10 @@ impl Recipe {
         let rules = [
             (self.entries.is_power_of_two() && self.entries > 1, "entries must be a power of two"),
             (is_bloom || self.select != Selection::Greedy, "greedy selection needs method bthowen"),
-            (is_bloom || self.corruption == 0.0, "corruption needs method bthowen"),
+            (
+                is_bloom || self.bloom_settings() == Self::default().bloom_settings(),
+                "entries, hashes, hash, features and corruption need method bthowen",
+            ),
             (self.select != Selection::Qubo || self.keep > 0, "QUBO selection needs keep"),
             (self.select != Selection::All || self.keep == 0, "keep needs a selection"),
             (

@@ -282,6 +282,10 @@ fn a_link_survives_mail_and_chat_but_not_damage() {
     let other = link::to_proof("", &prove(&small(), 1).proof);
     assert_eq!(Link::parse(&format!("{plain}\n{other}")), Err(FormatError::SeveralLinks));
     assert!(Link::parse(&format!("{plain} <{plain}>")).is_ok());
+    assert_eq!(
+        Link::parse(&format!("{plain} {}", &plain[..plain.len() - 9])),
+        Err(FormatError::SeveralLinks)
+    );
     let start = plain.find('=').unwrap() + 1;
     for end in start..plain.len() {
         assert_eq!(

@@ -39,6 +39,11 @@ fn assert_complete(desk: &Desk, samples: usize) {
     }
 }
 
+fn count_openings(desk: &Desk, folder: &str) -> usize {
+    let paths = fs::read_dir(desk.path(folder)).unwrap().map(|entry| entry.unwrap().path());
+    paths.filter(|path| path.extension().is_some_and(|end| end == "opening")).count()
+}
+
 /// Runs a command again and again, killing it a little later each time, until it finishes.
 fn kill_until_done(desk: &Desk, line: &str, mut after_each: impl FnMut()) {
     for kills in 0.. {
@@ -67,6 +72,22 @@ fn a_killed_job_resumes_and_proves_each_sample_once() {
     kill_until_done(&desk, &format!("{BATCH} -o out/"), &mut check);
     check();
     assert_complete(&desk, 60);
+    assert_eq!(count_openings(&desk, "out.openings"), 60);
+}
+
+#[test]
+fn a_kill_between_an_opening_and_its_proof_leaves_no_stray_opening() {
+    let desk = desk_with(2);
+    desk.ok(&format!("{BATCH} -o out"));
+    fs::rename(desk.path("out/000001.proof"), desk.path("out/.000001.proof.staged")).unwrap();
+    assert_eq!(desk.ok(&format!("{BATCH} -o out"))["proved"], 1);
+    assert_complete(&desk, 2);
+    assert_eq!(count_openings(&desk, "out.openings"), 2);
+}
+
+#[test]
+fn proofs_never_go_among_the_inputs() {
+    desk_with(1).fails(&format!("{BATCH} -o ."), "holds the private inputs");
 }
 
 #[test]
@@ -171,6 +192,7 @@ fn a_killed_aggregate_resumes_and_each_sample_opens_alone() {
     let (desk, line) = (desk_with(70), format!("{BATCH} -o all.proof --aggregate"));
     kill_until_done(&desk, &line, || ());
     assert_eq!(Proof::from_bytes(&desk.read("all.proof")).unwrap().chunks.len(), 2);
+    assert_eq!(count_openings(&desk, "all.proof.openings"), 70);
     for index in [0, 63, 69] {
         let verdict = desk.ok(&format!(
             "verify all.proof --key ram.key --opening all.proof.openings/{index:06}.proof.opening"

@@ -52,6 +52,14 @@ fn a_folder_as_people_keep_it_trains_and_evaluates() {
         }
     }
     desk.ok("train set -o colours.wnn --filters 30 --report train.html");
+    std::fs::create_dir(desk.path("unpacked")).unwrap();
+    assert!(
+        desk.shell("cp -r set unpacked; cd unpacked/set; mv train training; mv Test val")
+            .status
+            .success()
+    );
+    desk.ok("train unpacked -o same.wnn --filters 30");
+    assert_eq!(desk.read("same.wnn"), desk.read("colours.wnn"));
     assert_eq!(desk.ok("inspect colours.wnn")["input"], "a colour picture of 9 × 6");
     let evaluation = desk.ok("eval set --model colours.wnn --backend gpu --scores scores.csv");
     assert!(evaluation["total"] == 8 && evaluation["correct"] == 8);

@@ -1,5 +1,5 @@
 //! Changes a witness at random, recomputes what depends on the change, and requires that the
-//! circuit fails unless the statement is still true. `MUTATIONS=100000` makes it a long run.
+//! circuit fails unless the statement is still true. `MUTATIONS=2000` makes it a long run.
 
 use super::{
     exhaustive::{tiny, tiny_inputs},
@@ -55,11 +55,16 @@ fn no_mutation_proves_a_false_statement() {
     });
     let chunked =
         (Shape { filters: 8, ..Shape::small(blooms(1, 10)[0]) }.model(0), Variant::default());
+    // Too many classes and filters for one run of the tally.
+    let long = (
+        Shape { classes: 11, filters: 256, ..Shape::small(Filter::Ram) }.model(0),
+        Variant::default(),
+    );
     let plain =
         all_filters().flat_map(|filter| Variant::all().map(move |variant| (tiny(filter), variant)));
 
     let (mut tried, mut refused) = (0, 0);
-    for (model, variant) in plain.chain(pooled).chain([chunked]) {
+    for (model, variant) in plain.chain(pooled).chain([chunked, long]) {
         let judge = Judge::new(&model, variant);
         for seed in tried..tried + rounds {
             let (input, mut rng) = (inputs(&model, 1, seed), rng(seed));

@@ -75,11 +75,8 @@ impl Run {
                     &job,
                     (place.index, count),
                 ))?;
-                group
-                    .iter()
-                    .zip(&openings)
-                    .try_for_each(|((index, _), opening)| store.save_opening(*index, opening))?;
-                files::write(&path(place.index), &chunk.to_bytes(), Readers::Owner)?;
+                let openings = group.iter().map(|(index, _)| *index).zip(&openings);
+                store.publish(&path(place.index), &chunk.to_bytes(), openings)?;
                 tally.proved += group.len();
             }
             place.index += 1;

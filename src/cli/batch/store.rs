@@ -185,16 +185,32 @@ impl Store {
             // Another run may have got there first.
             let path = self.output.join(name(index));
             if !path.exists() {
-                opening.map(|opening| self.save_opening(index, &opening)).transpose()?;
-                files::write(&path, &proof.to_bytes(), Readers::Anyone)?;
+                self.publish(&path, &proof.to_bytes(), [index].into_iter().zip(&opening))?;
             }
         }
         Ok(())
     }
 
-    pub(super) fn save_opening(&self, index: usize, opening: &Opening) -> Result<()> {
-        files::set_aside(&self.opening_path(index))?;
-        files::write(&self.opening_path(index), &opening.to_bytes(), Readers::Owner)
+    /// Writes a proof and its samples' openings. The proof waits under a hidden name meanwhile,
+    /// which tells the next run that an interrupted one's openings open nothing worth keeping.
+    pub(super) fn publish<'a>(
+        &self,
+        path: &Path,
+        proof: &[u8],
+        openings: impl Iterator<Item = (usize, &'a Opening)>,
+    ) -> Result<()> {
+        let openings: Vec<_> =
+            openings.map(|(index, opening)| (self.opening_path(index), opening)).collect();
+        let staged = path
+            .with_file_name(format!(".{}.staged", path.file_name().unwrap_or_default().display()));
+        if !staged.exists() {
+            openings.iter().try_for_each(|(path, _)| files::set_aside(path).map(drop))?;
+        }
+        files::write(&staged, proof, Readers::Anyone)?;
+        for (path, opening) in openings {
+            files::write(&path, &opening.to_bytes(), Readers::Owner)?;
+        }
+        fs::rename(staged, path).with_context(|| format!("cannot write {}", path.display()))
     }
 
     fn opening_path(&self, index: usize) -> PathBuf {

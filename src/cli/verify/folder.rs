@@ -2,10 +2,7 @@
 
 use super::{Checker, explain};
 use crate::{
-    cli::{
-        files,
-        output::{Output, progress_bar},
-    },
+    cli::{files, output::Output, progress::progress_bar},
     proof::Proof,
     text::quoted,
     verifier::repeated,

@@ -1,13 +1,13 @@
 //! Batch inference with infer.wgsl.
 
-use super::{Dispatch, Gpu, GpuError, WORKGROUP};
+use super::{Dispatch, Gpu, GpuError, WORKGROUP, failed};
 use crate::{
     field::Fp,
     model::{Filter, Hash, Model, Pool},
 };
 
-/// The most filter evaluations and input bytes in one submission.
-const SUBMISSION_SIZE: usize = 1 << 23;
+/// The most [`steps`] in one submission, which keeps it short of a mobile GPU's watchdog.
+const SUBMISSION_STEPS: usize = 1 << 26;
 const MAX_WORKGROUPS: usize =
     wgpu::Limits::defaults().max_compute_workgroups_per_dimension as usize;
 
@@ -44,7 +44,7 @@ impl GpuModel {
         let Self { gpu, model, .. } = self;
         model.input().count(inputs).map_err(|error| GpuError::Input(error.to_string()))?;
         let input_bytes = model.input().bytes();
-        let batch = (SUBMISSION_SIZE / model.filters().max(input_bytes)).min(MAX_WORKGROUPS);
+        let batch = (SUBMISSION_STEPS / steps(model).max(input_bytes)).clamp(1, MAX_WORKGROUPS);
 
         let mut all = Vec::new();
         for inputs in inputs.chunks(batch * input_bytes) {
@@ -55,10 +55,30 @@ impl GpuModel {
                 buffers: vec![&inputs, &self.wires, &self.votes, &scores],
                 workgroups: [model.filters().div_ceil(WORKGROUP), samples],
             };
-            all.extend(gpu.run::<u32>(&self.kernel, &[dispatch], &scores, 0..bytes).await?);
+            for score in gpu.run::<u32>(&self.kernel, &[dispatch], &scores, 0..bytes).await? {
+                all.push(score.checked_sub(1).ok_or_else(|| failed("its kernel did not run"))?);
+            }
         }
         Ok(all)
     }
+}
+
+/// Roughly the turns of the kernel's innermost loops that one sample takes.
+fn steps(model: &Model) -> usize {
+    let parts = model.parts();
+    let hashing = match parts.filter {
+        Filter::Ram => 0,
+        Filter::Bloom(bloom) => match bloom.hash {
+            Hash::MishMash { modulus } => 2 * length(modulus),
+            Hash::Inverse { modulus } => 2 * length(modulus).pow(2),
+            Hash::FieldInverse => 30_000,
+        },
+    };
+    model.filters().saturating_mul(parts.fan_in * parts.pooling.side.pow(2) + hashing)
+}
+
+fn length(number: u64) -> usize {
+    (u64::BITS - number.leading_zeros()) as usize
 }
 
 fn constants(model: &Model) -> String {
@@ -72,7 +92,6 @@ fn constants(model: &Model) -> String {
         Some(Hash::Inverse { modulus }) => (modulus, modulus - 2),
         Some(Hash::FieldInverse) | None => (0, 1),
     };
-    let length = |number: u64| (u64::BITS - number.leading_zeros()) as usize;
     let sizes = [
         ("WIDTH", width),
         ("CHANNELS", channels),

@@ -10,6 +10,7 @@ alias U64 = vec2u;
 @group(0) @binding(1) var<storage> wires: array<u32>;
 // The model's `votes`.
 @group(0) @binding(2) var<storage> votes: array<u32>;
+// Each is one more than the score, so that zero shows a kernel that never ran.
 @group(0) @binding(3) var<storage, read_write> scores: array<atomic<u32>>;
 
 var<workgroup> tallies: array<atomic<u32>, CLASSES>;
@@ -89,7 +90,9 @@ fn vote(sample: u32, number: u32) {
     var x = vec4u();
     for (var i = 0u; i < FAN_IN; i++) {
         let wire = wires[number * FAN_IN + i];
-        x[i / 32u] |= u32(pooled(sample, wire & 0xffffu) >= (wire >> 16u)) << (i % 32u);
+        let bit = u32(pooled(sample, wire & 0xffffu) >= (wire >> 16u)) << (i % 32u);
+        // Direct3D's older compiler cannot store to a computed index of a vector.
+        x |= select(vec4u(), vec4u(bit), vec4u(0u, 1u, 2u, 3u) == vec4u(i / 32u));
     }
     var hash = x.xy;
     if IN_FIELD {
@@ -121,6 +124,6 @@ fn main(@builtin(global_invocation_id) id: vec3u, @builtin(local_invocation_inde
     }
     workgroupBarrier();
     for (var i = thread; i < CLASSES; i += WORKGROUP) {
-        atomicAdd(&scores[id.y * CLASSES + i], atomicLoad(&tallies[i]));
+        atomicAdd(&scores[id.y * CLASSES + i], atomicLoad(&tallies[i]) + u32(id.x < WORKGROUP));
     }
 }

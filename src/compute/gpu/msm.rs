@@ -1,6 +1,6 @@
 //! Carries out MSM plans with msm.wgsl. The table stays on the device.
 
-use super::{Dispatch, Gpu, GpuError, WORKGROUP, failed};
+use super::{Dispatch, Gpu, GpuError, WORKGROUP, check_size, failed};
 use crate::{
     compute::{
         cpu_msm::Table,
@@ -29,9 +29,10 @@ pub(crate) struct GpuTable {
 
 impl GpuTable {
     pub(crate) fn new(gpu: Gpu, table: &dyn Table) -> Result<Self, GpuError> {
-        let (windows, entries) = table.export();
+        let windows = table.windows();
+        check_size(windows.entries() * size_of::<[Words; 2]>())?;
         let kernel = gpu.kernel::<Fq>("", include_str!("msm.wgsl"));
-        Ok(Self { entries: gpu.upload(&entries)?, gpu, kernel, windows })
+        Ok(Self { entries: gpu.upload(&table.export())?, gpu, kernel, windows })
     }
 
     pub(crate) fn gpu(&self) -> &Gpu {
@@ -47,10 +48,11 @@ impl GpuTable {
 
         let mut answers = vec![Eq::identity(); msms.len()];
         while parts.peek().is_some() {
-            let mut terms = 0;
-            let mut fits = |(_, part): &(usize, &[_])| {
-                terms += part.len();
-                terms <= most_terms
+            let mut entries = 0;
+            let mut fits = |(_, part): &(usize, &[(u32, Words)])| {
+                entries +=
+                    part.iter().map(|(_, scalar)| self.windows.used_by(scalar)).sum::<usize>();
+                entries <= SUBMISSION_ENTRIES
             };
             let (owners, batch): (Vec<_>, Vec<_>) =
                 std::iter::from_fn(|| parts.next_if(&mut fits)).unzip();

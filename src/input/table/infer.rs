@@ -67,7 +67,8 @@ impl Grid {
         Ok(Schema { width: self.width, label, features: features.collect::<Result<_, _>>()? })
     }
 
-    /// Text above numbers is a name. So is a row of column numbers and text that never comes again.
+    /// Text above numbers is a name. So is text that never comes again, if it stands above a few
+    /// categories or beside column numbers.
     fn has_header(&self) -> bool {
         let top = &self.rows[0].cells;
         let below = |at: usize| self.rows[1..].iter().map(move |row| row.cells[at].as_str());
@@ -80,8 +81,12 @@ impl Grid {
             .enumerate()
             .all(|(count, &at)| top[at] == count.to_string() || top[at] == at.to_string());
         let mut texts = (0..self.width).filter(|at| !numeric.contains(at)).peekable();
-        let counts_as_header =
-            is_numbered && (texts.peek().is_some() || self.width > 3) && texts.all(is_new);
+        let has_categories = texts.clone().any(|at| {
+            !is_missing(&top[at]) && 10 * below(at).collect::<BTreeSet<_>>().len() < self.rows.len()
+        });
+        let counts_as_header = (has_categories
+            || is_numbered && (texts.peek().is_some() || self.width > 3))
+            && texts.all(is_new);
         numeric.iter().any(|&at| is_name(at)) || counts_as_header
     }
 

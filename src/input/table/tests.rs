@@ -56,7 +56,13 @@ fn the_label_is_guessed_only_when_one_column_is_plausible() {
     assert!(schema(CLEAN, "").unwrap_err().0.contains(r#""colour", "kind" could each be"#));
     let numbered: String =
         (0..30).map(|row| format!("{row}.5,{}\n", ["cat", "dog"][row % 2])).collect();
-    assert_eq!(schema(&format!("0,kind\n{numbered}"), "").unwrap().label.name.unwrap(), "kind");
+    for header in ["0,kind", "1990,kind"] {
+        assert_eq!(
+            schema(&format!("{header}\n{numbered}"), "").unwrap().label.name.unwrap(),
+            "kind"
+        );
+    }
+    assert_eq!(schema(&numbered, "").unwrap().label.name, None);
     assert_eq!(schema(&CLEAN.replace("kind", "Class"), "").unwrap().label.position, 3);
     assert_eq!(
         ["first", "last", "3"].map(|label| schema(CLEAN, label).unwrap().label.position),

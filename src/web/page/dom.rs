@@ -139,9 +139,14 @@ pub(super) fn site() -> String {
 
 pub(super) fn forget_fragment() {
     let address = window().location().href().unwrap_or_default();
-    _ = window().history().and_then(|history| {
-        history.push_state_with_url(&JsValue::NULL, "", address.split('#').next())
-    });
+    push_address(address.split('#').next().unwrap_or_default());
+}
+
+/// Changes the address without routing.
+pub(super) fn push_address(address: &str) {
+    _ = window()
+        .history()
+        .and_then(|history| history.push_state_with_url(&JsValue::NULL, "", Some(address)));
 }
 
 pub(super) fn context(canvas: &HtmlCanvasElement) -> CanvasRenderingContext2d {

@@ -31,9 +31,7 @@ impl App {
 
     /// Checks a proof that did not come from the address, which must not go on naming another.
     pub(super) fn verify_given(&'static self, proof: Vec<u8>) {
-        _ = dom::window().history().and_then(|history| {
-            history.push_state_with_url(&Default::default(), "", Some("#verify"))
-        });
+        dom::push_address("#verify");
         self.show_view(true);
         self.verify(proof);
     }
