@@ -3,12 +3,12 @@
 # A folder of public data sets. Without it, the tests that need them are reported as not run.
 DATA ?=
 DATA_ENV := $(if $(DATA),DATA="$(abspath $(DATA))")
-# Every recipe runs with the tools in .tools/ first on PATH.
-RUN := . ./scripts/env.sh &&
+# Every recipe runs with the tools in .tools/ first on PATH, and outside make's count of jobs.
+RUN := unset MAKEFLAGS MFLAGS && . ./scripts/env.sh &&
 WEB := --target wasm32-unknown-unknown --no-default-features
 SCRIPTS := eslint.config.js www/*.js pkg/index.* scripts/*.js scripts/bench tests/browser
 
-.PHONY: demo site package test lint tools release yardstick assets bench circuits paper fuzz install-check
+.PHONY: demo site package test lint lint-rust tools release yardstick assets bench circuits paper fuzz install-check
 
 demo: site
 	$(RUN) node scripts/serve.js
@@ -25,23 +25,25 @@ package: site
 tools:
 	sh scripts/setup.sh test
 
-test: tools package lint
+test: lint
 	$(RUN) $(DATA_ENV) cargo test --locked --features onnx -- $(if $(DATA),--include-ignored)
 	$(RUN) $(DATA_ENV) node --test --test-concurrency=1 --test-reporter=spec tests/browser/*.test.js
 	@$(if $(DATA),true,echo "NOT RUN: the tests on public data. Run \`make test DATA=FOLDER\`.")
 
-lint: tools package
+# Linking the wasm leaves a core idle, so clippy runs beside it.
+lint: tools
+	$(MAKE) -j2 package lint-rust
+	$(RUN) eslint . && prettier --check $(SCRIPTS) && tsc && tsc -p www
+	$(RUN) shellcheck -x scripts/*.sh .ci/run
+
+lint-rust:
 	$(RUN) cargo fmt --check && rustfmt --check --edition 2024 fuzz/fuzz_targets/*.rs
 	$(RUN) cargo clippy --locked --all-targets --features onnx -- -D warnings
 	$(RUN) cargo clippy --locked $(WEB) --features web -- -D warnings
-	$(RUN) RUSTC_BOOTSTRAP=1 RUSTFLAGS=-Ctarget-feature=+simd128,+atomics \
-		cargo clippy --locked $(WEB) --target-dir target/threads --features web,threads -- -D warnings
 	$(RUN) for feature in "" prover gpu threads batch hdf5 files train onnx cli asm; do \
 		cargo clippy --locked --no-default-features --features "$$feature" -- -D warnings || exit; done
 	$(RUN) RUSTDOCFLAGS="-D warnings" cargo doc --locked --lib --no-deps --features onnx
 	$(RUN) cargo deny --log-level error check licenses bans
-	$(RUN) eslint . && prettier --check $(SCRIPTS) && tsc && tsc -p www
-	$(RUN) shellcheck -x scripts/*.sh .ci/run
 
 release:
 	$(RUN) cargo build --locked --release

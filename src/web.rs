@@ -2,7 +2,8 @@
 
 pub mod checker;
 pub mod page;
-#[cfg(feature = "threads")]
+// Linting it with the rest saves checking every dependency again for atomics.
+#[cfg(any(feature = "threads", clippy))]
 pub mod pool;
 mod protocol;
 pub mod service;

@@ -35,19 +35,20 @@ impl Qubo<'_> {
         runs: usize,
         rng: &mut ChaCha8Rng,
     ) -> Vec<bool> {
-        let Some(count) = count else { return self.best_run(None, runs, rng) };
-        let size = self.linear.len();
-        let penalty = (0..size).map(|bit| self.row(bit)[bit].abs()).sum::<f32>() / size as f32;
-        let quadratic: Vec<_> = self.quadratic.iter().map(|entry| entry + penalty).collect();
-        let linear = self.linear.iter().map(|entry| entry - 2.0 * penalty * count as f32).collect();
-        Qubo { quadratic: &quadratic, linear }.best_run(Some(count), runs, rng)
-    }
-
-    fn best_run(&self, count: Option<usize>, runs: usize, rng: &mut ChaCha8Rng) -> Vec<bool> {
         let seeds: Vec<_> = (0..runs).map(|run| (run, ChaCha8Rng::from_rng(rng))).collect();
         let ends = seeds.into_par_iter().map(|(run, mut rng)| {
-            // The best coupling differs from problem to problem, so the runs try several.
-            let mut state = self.bifurcate([1.0, 4.0, 16.0, 64.0][run % 4], &mut rng);
+            // The best coupling and penalty differ from problem to problem, so the runs try several.
+            let (strength, weight) =
+                ([1.0, 4.0, 16.0, 64.0][run % 4], [1.0, 0.3, 0.1, 3.0][run / 4 % 4]);
+            let bits = match count {
+                None => self.bifurcate(strength, &mut rng),
+                Some(count) => {
+                    let (quadratic, linear) = self.with_penalty(count, weight);
+                    Qubo { quadratic: &quadratic, linear }.bifurcate(strength, &mut rng)
+                }
+            };
+            let mut state = State::new(self);
+            (0..bits.len()).filter(|&bit| bits[bit]).for_each(|bit| state.flip(bit));
             state.descend(count);
             state
         });
@@ -56,14 +57,21 @@ impl Qubo<'_> {
         best.expect("there is a run").bits
     }
 
+    /// Both parts, with a multiple of (bits set − `count`)² added.
+    fn with_penalty(&self, count: usize, weight: f32) -> (Vec<f32>, Vec<f32>) {
+        let size = self.linear.len();
+        let penalty =
+            weight * (0..size).map(|bit| self.row(bit)[bit].abs()).sum::<f32>() / size as f32;
+        let linear = self.linear.iter().map(|entry| entry - 2.0 * penalty * count as f32);
+        (self.quadratic.iter().map(|entry| entry + penalty).collect(), linear.collect())
+    }
+
     fn row(&self, bit: usize) -> &[f32] {
         &self.quadratic[bit * self.linear.len()..][..self.linear.len()]
     }
 
-    fn bifurcate(&self, strength: f32, rng: &mut ChaCha8Rng) -> State<'_> {
-        let size = self.linear.len();
-        let slopes = (0..size).map(|bit| self.linear[bit] + self.row(bit)[bit]).collect();
-        let mut state = State { qubo: self, bits: vec![false; size], slopes, energy: 0.0 };
+    fn bifurcate(&self, strength: f32, rng: &mut ChaCha8Rng) -> Vec<bool> {
+        let (size, mut state) = (self.linear.len(), State::new(self));
         // Each particle's force is measured against all that the others could exert on it.
         let reach = |bit| self.row(bit).iter().map(|q| q.abs()).sum::<f32>() + f32::MIN_POSITIVE;
         let couplings: Vec<_> = (0..size).map(|bit| strength / reach(bit)).collect();
@@ -88,16 +96,18 @@ impl Qubo<'_> {
                 best = (state.energy, state.bits.clone());
             }
         }
-        (0..size).for_each(|bit| {
-            if state.bits[bit] != best.1[bit] {
-                state.flip(bit)
-            }
-        });
-        state
+        best.1
     }
 }
 
-impl State<'_> {
+impl<'a> State<'a> {
+    /// With every bit clear.
+    fn new(qubo: &'a Qubo<'a>) -> Self {
+        let size = qubo.linear.len();
+        let slopes = (0..size).map(|bit| qubo.linear[bit] + qubo.row(bit)[bit]).collect();
+        Self { qubo, bits: vec![false; size], slopes, energy: 0.0 }
+    }
+
     fn gain(&self, bit: usize) -> f32 {
         if self.bits[bit] { self.slopes[bit] } else { -self.slopes[bit] }
     }

@@ -74,7 +74,7 @@ pub(super) fn select(
         let linear =
             leads.iter().map(|leads| -2.0 * goal * mean(leads.iter().map(|&d| i32::from(d)).sum()));
         let bits =
-            Qubo { quadratic: &quadratic, linear: linear.collect() }.solve(Some(keep), 8, rng);
+            Qubo { quadratic: &quadratic, linear: linear.collect() }.solve(Some(keep), 16, rng);
         (0..size).filter(|&filter| bits[filter]).collect()
     });
     Ok(best_subset(model, choices.to_vec(), data).expect("there are choices"))

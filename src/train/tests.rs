@@ -163,8 +163,13 @@ fn an_existing_model_can_be_reduced_or_can_teach() {
         reduced.filters() < large.filters()
             && reduced.wiring().all(|kept| large.wiring().any(|wires| wires == kept))
     );
-    let taught = try_train(&gradient(), Some(&Teacher::Weightless(large.clone())), None).unwrap();
-    assert!(accuracy(&taught) > 0.85 && taught.digest() != large.digest(), "{}", accuracy(&taught));
+    let mut mistaken = large.parts().clone();
+    mistaken.labels.rotate_left(1);
+    // A teacher's opinion outweighs the label, so a pupil learns even its mistakes.
+    for (teacher, expected) in [(large, 0.85..=1.0), (Model::new(mistaken).unwrap(), 0.0..=0.15)] {
+        let taught = try_train(&gradient(), Some(&Teacher::Weightless(teacher)), None).unwrap();
+        assert!(expected.contains(&accuracy(&taught)), "{}", accuracy(&taught));
+    }
 }
 
 #[test]
