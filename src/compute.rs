@@ -5,6 +5,7 @@
 pub(crate) mod cpu_msm;
 #[cfg(feature = "gpu")]
 pub(crate) mod gpu;
+pub(crate) mod inverses;
 pub(crate) mod msm;
 pub(crate) mod ntt;
 pub(crate) mod packed;

@@ -2,8 +2,9 @@
 //! coordinates, with one inversion shared by a thousand additions.
 
 use super::{
+    inverses::Inverses,
     msm::{self, Msm, NEGATED, Plan, Source, Windows},
-    packed::{Packed, Vectors, invert_all, with_packed},
+    packed::{Packed, Vectors, with_packed},
     threads,
 };
 use crate::field::{self, Words};
@@ -49,10 +50,8 @@ struct PackedTable<P: Packed> {
 
 struct Scratch<P: Packed> {
     sums: Vec<Point<P::Lane>>,
-    /// x₁, y₁, x₂ and y₂ − y₁ of each addition.
-    operands: Vec<[P; 4]>,
-    runs: Vec<P>,
-    products: Vec<P>,
+    lines: Vec<Line<P>>,
+    runs: Vec<[P; 2]>,
 }
 
 impl<P: Packed<Scalar = Fq>> PackedTable<P> {
@@ -74,33 +73,30 @@ impl<P: Packed<Scalar = Fq>> PackedTable<P> {
                 .expect("a base is a point")
         });
         let decoded: Vec<_> = decoded.collect();
-        let coordinate = |axis: usize| -> Vec<P> {
-            let vector =
-                |lanes: &[[Words; 2]]| P::from_words(|lane| lanes[lane % lanes.len()][axis]);
-            decoded.chunks(P::WIDTH).map(vector).collect()
+        let line = |lanes: &[[Words; 2]]| {
+            let [x, y] = [0, 1].map(|axis| P::from_words(|lane| lanes[lane % lanes.len()][axis]));
+            Line { x, y, other_x: x, slope: P::zero() }
         };
-        let (mut xs, mut ys) = (coordinate(0), coordinate(1));
-        let (mut runs, mut products) = (ys.clone(), Vec::new());
+        let (mut lines, mut runs) =
+            (Vec::from_iter(decoded.chunks(P::WIDTH).map(line)), Vec::new());
 
         P::run(
             #[inline(always)]
             || {
                 for window in 0..windows.count {
                     for _ in 0..if window == 0 { 0 } else { windows.bits } {
-                        for (run, y) in runs.iter_mut().zip(&ys) {
-                            *run = *y + *y;
+                        let mut runs = Inverses::new(&mut runs);
+                        for tangent in &mut lines {
+                            let square = tangent.x.square();
+                            tangent.slope = square + square + square;
+                            runs.push(tangent.y + tangent.y);
                         }
-                        invert_all(&mut runs, &mut products);
-                        for ((x, y), inverse) in xs.iter_mut().zip(&mut ys).zip(&runs) {
-                            let square = x.square();
-                            (*x, *y) =
-                                third_point((square + square + square) * *inverse, *x, *y, *x);
-                        }
+                        add_along(&mut lines, runs, || ());
                     }
-                    for ((x, y), of_bases) in
-                        xs.iter().zip(&ys).zip(entries.chunks_mut(P::WIDTH * windows.count))
+                    for (line, of_bases) in
+                        lines.iter().zip(entries.chunks_mut(P::WIDTH * windows.count))
                     {
-                        store(*x, *y, of_bases, |lane| lane * windows.count + window);
+                        store(line.x, line.y, of_bases, |lane| lane * windows.count + window);
                     }
                 }
             },
@@ -112,17 +108,19 @@ impl<P: Packed<Scalar = Fq>> PackedTable<P> {
         let spare = self.spare.lock().expect("no holder panics").pop();
         let mut scratch = spare.unwrap_or_else(|| Scratch {
             sums: Vec::new(),
-            operands: Vec::new(),
+            lines: Vec::new(),
             runs: Vec::new(),
-            products: Vec::new(),
         });
         scratch.sums.resize(scratch.sums.len().max(plan.sums()), Point::default());
 
         let mut made = 0;
-        for pairs in plan.passes.iter().flat_map(|pass| pass.sources.as_chunks().0.chunks(BATCH)) {
+        let mut batches =
+            plan.passes.iter().flat_map(|pass| pass.sources.as_chunks().0.chunks(BATCH)).peekable();
+        while let Some(pairs) = batches.next() {
+            let coming = batches.peek().map_or(&[][..], |pairs| pairs.as_flattened());
             P::run(
                 #[inline(always)]
-                || self.add(pairs, made, &mut scratch),
+                || self.add(pairs, made, coming, &mut scratch),
             );
             made += pairs.len();
         }
@@ -139,24 +137,40 @@ impl<P: Packed<Scalar = Fq>> PackedTable<P> {
         answer
     }
 
-    /// Writes the sum of each pair to `scratch.sums`, from index `first` on.
+    /// Writes the sum of each pair to `scratch.sums`, from index `first` on. The table is larger
+    /// than a core's cache, so the `coming` points are fetched meanwhile.
     #[inline(always)]
-    fn add(&self, pairs: &[[Source; 2]], first: usize, scratch: &mut Scratch<P>) {
-        let Scratch { sums, operands, runs, products } = scratch;
-        operands.clear();
-        runs.clear();
+    fn add(
+        &self,
+        pairs: &[[Source; 2]],
+        first: usize,
+        coming: &[Source],
+        scratch: &mut Scratch<P>,
+    ) {
+        let Scratch { sums, lines, runs } = scratch;
+        let (mut runs, mut coming) = (Inverses::new(runs), coming.chunks(2 * P::WIDTH));
+        lines.clear();
         for pairs in pairs.chunks(P::WIDTH) {
             let pair = |lane: usize| pairs[lane.min(pairs.len() - 1)];
             let (x1, y1) = self.load(sums, |lane| pair(lane)[0]);
             let (x2, y2) = self.load(sums, |lane| pair(lane)[1]);
-            operands.push([x1, y1, x2, y2 - y1]);
+            lines.push(Line { x: x1, y: y1, other_x: x2, slope: y2 - y1 });
             runs.push(x2 - x1);
         }
-        invert_all(runs, products);
-        let outputs = sums[first..][..pairs.len()].chunks_mut(P::WIDTH);
-        for ((&[x1, y1, x2, rise], inverse), output) in operands.iter().zip(&*runs).zip(outputs) {
-            let (x, y) = third_point(rise * *inverse, x1, y1, x2);
-            store(x, y, output, |lane| lane);
+        add_along(
+            lines,
+            runs,
+            #[inline(always)]
+            || {
+                for source in coming.next().unwrap_or_default() {
+                    self.entries
+                        .get((source & !NEGATED) as usize)
+                        .inspect(|point| P::prefetch(&point.x));
+                }
+            },
+        );
+        for (line, output) in lines.iter().zip(sums[first..][..pairs.len()].chunks_mut(P::WIDTH)) {
+            store(line.x, line.y, output, |lane| lane);
         }
     }
 
@@ -208,11 +222,37 @@ impl<P: Packed<Scalar = Fq>> Table for PackedTable<P> {
     }
 }
 
-/// The sum of (x₁, y₁) and a point with x₂ on the line through it of the given slope.
+/// A point (x, y), and a line through it that meets the curve again at `other_x`.
+#[derive(Clone, Copy)]
+struct Line<P> {
+    x: P,
+    y: P,
+    other_x: P,
+    /// Until [`add_along`], only its numerator.
+    slope: P,
+}
+
+/// Moves each line's point to the sum of its two. `runs` holds the slopes' denominators.
+///
+/// Each step has a loop of its own, so that the CPU overlaps neighbours' products. `between` is
+/// called once for each line.
 #[inline(always)]
-fn third_point<P: Packed>(slope: P, x1: P, y1: P, x2: P) -> (P, P) {
-    let x = slope.square() - x1 - x2;
-    (x, slope * (x1 - x) - y1)
+fn add_along<P: Packed>(
+    lines: &mut [Line<P>],
+    mut runs: Inverses<'_, P>,
+    mut between: impl FnMut(),
+) {
+    runs.invert();
+    for line in lines.iter_mut().rev() {
+        between();
+        line.slope = line.slope * runs.pop();
+    }
+    for line in &mut *lines {
+        line.other_x = line.slope.square() - (line.x + line.other_x);
+    }
+    for line in lines {
+        (line.x, line.y) = (line.other_x, line.slope * (line.x - line.other_x) - line.y);
+    }
 }
 
 /// Lanes whose place lies past the end are padding.

@@ -11,10 +11,7 @@ pub(crate) mod portable;
 
 use crate::field::{self, Words};
 use ff::{Field, PrimeField};
-use pasta_curves::{
-    Fp, Fq,
-    arithmetic::{VartimeBatchInvert, VartimeField},
-};
+use pasta_curves::{Fp, Fq, arithmetic::VartimeField};
 use std::ops::{Add, Mul, Sub};
 
 /// The most lanes that any [`Packed`] has.
@@ -65,6 +62,10 @@ pub(crate) trait Packed:
         self * self
     }
 
+    /// Hints that a lane will soon be gathered.
+    #[inline(always)]
+    fn prefetch(_lane: &Self::Lane) {}
+
     /// Swaps rows and lanes of `WIDTH` vectors.
     fn transpose(square: &mut [Self]) {
         debug_assert_eq!(square.len(), 1, "wider types bring their own");
@@ -98,25 +99,6 @@ pub(crate) trait Packed:
         self.scatter(|index, lane| lanes[index] = lane);
         Self::gather(|index| &lanes[(index + by) % Self::WIDTH])
     }
-}
-
-/// Inverts values, none of whose lanes is zero, for three products each and one inversion in all.
-#[inline(always)]
-pub(crate) fn invert_all<P: Packed>(values: &mut [P], scratch: &mut Vec<P>) {
-    let Some((first, others)) = values.split_first_mut() else { return };
-    scratch.clear();
-    let mut product = *first;
-    for value in &*others {
-        scratch.push(product);
-        product = product * *value;
-    }
-    let mut lanes = product.scalars();
-    lanes[..P::WIDTH].iter_mut().batch_invert_vartime();
-    let mut inverse = P::from_scalars(|index| lanes[index]);
-    for (value, before) in others.iter_mut().zip(&*scratch).rev() {
-        (*value, inverse) = (inverse * *before, inverse * *value);
-    }
-    *first = inverse;
 }
 
 /// The ways that this build can do field arithmetic.

@@ -2,9 +2,10 @@
 
 use super::{
     Vectors, cpu_msm,
+    inverses::invert_all,
     msm::Msm,
     ntt::{Coefficients, Domain, Scalars, Values},
-    packed::{MAX_WIDTH, Packed, Pasta, invert_all, with_packed},
+    packed::{MAX_WIDTH, Packed, Pasta, with_packed},
 };
 use crate::{
     circuit::params,
@@ -57,7 +58,7 @@ fn field_conforms<P: Packed>() {
     assert_eq!(lanes(square[0].negate_lanes(0b0100_1001)), signed.collect::<Vec<_>>());
     assert_eq!(lanes(square[0].rotate_lanes(3))[0], distinct[3 % P::WIDTH]);
     let mut inverses = square.clone();
-    invert_all(&mut inverses, &mut Vec::new());
+    invert_all(&mut inverses);
     assert!(
         inverses.iter().zip(&square).flat_map(|(&a, &b)| lanes(a * b)).all(|one| one == Field::ONE)
     );

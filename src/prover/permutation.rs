@@ -7,9 +7,9 @@ use super::{
 };
 use crate::{
     compute::{
+        inverses::invert_all,
         msm::Msm,
         ntt::{self, Scalars, Values},
-        packed::invert_all,
     },
     field::{self, Fp},
 };
@@ -131,7 +131,7 @@ pub(super) fn running_product<P: Scalars>(
     P::run(
         #[inline(always)]
         || {
-            invert_all(&mut denominators, &mut Vec::with_capacity(vectors));
+            invert_all(&mut denominators);
             ntt::scale(&mut products, &denominators);
             let mut running = P::splat(Fp::ONE);
             for product in &mut products {

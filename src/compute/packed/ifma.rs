@@ -307,6 +307,11 @@ impl<F: Pasta> Packed for Ifma<F> {
     }
 
     #[inline(always)]
+    fn prefetch(lane: &Words) {
+        supported!(_mm_prefetch::<_MM_HINT_T1>(lane.as_ptr().cast()));
+    }
+
+    #[inline(always)]
     fn transpose(square: &mut [Self]) {
         let square = square.try_into().expect("a square has eight rows");
         supported!(Self::transposed(square));
