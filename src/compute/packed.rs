@@ -1,13 +1,26 @@
 //! Several field elements as one value. Every heavy algorithm is written once, over [`Packed`].
 
+/// Uses instructions that not every CPU has, in a module whose types exist only where it has them.
+#[cfg(target_arch = "x86_64")]
+macro_rules! supported {
+    ($call:expr) => {
+        // SAFETY: see the documentation of the module that this is used in.
+        unsafe { $call }
+    };
+}
+
+#[cfg(target_arch = "x86_64")]
+pub(crate) mod avx2;
 #[cfg(target_arch = "x86_64")]
 pub(crate) mod ifma;
-#[cfg(any(target_arch = "wasm32", test))]
-pub(crate) mod limbs;
+#[cfg(any(target_arch = "x86_64", target_arch = "wasm32", test))]
+mod limbs;
 #[cfg(any(target_arch = "x86_64", target_arch = "wasm32", test))]
 mod montgomery;
 #[cfg(not(target_arch = "wasm32"))]
 pub(crate) mod portable;
+#[cfg(any(target_arch = "wasm32", test))]
+pub(crate) mod simd128;
 
 use crate::field::{self, Words};
 use ff::{Field, PrimeField};
@@ -109,12 +122,16 @@ pub enum Vectors {
     #[cfg(target_arch = "x86_64")]
     #[non_exhaustive]
     Ifma,
+    /// Eight elements at once with AVX2. Only [`Vectors::available`] makes it.
+    #[cfg(target_arch = "x86_64")]
+    #[non_exhaustive]
+    Avx2,
     /// 64-bit limbs, by `pasta_curves`.
     #[cfg(not(target_arch = "wasm32"))]
     Portable,
-    /// Four elements at once in 29-bit limbs, for WebAssembly, which has no 128-bit product.
+    /// Four elements at once with WebAssembly's SIMD128.
     #[cfg(any(target_arch = "wasm32", test))]
-    Limbs,
+    Simd128,
 }
 
 impl Vectors {
@@ -123,10 +140,12 @@ impl Vectors {
         let all = [
             #[cfg(target_arch = "x86_64")]
             ifma::is_supported().then_some(Self::Ifma),
+            #[cfg(target_arch = "x86_64")]
+            avx2::is_supported().then_some(Self::Avx2),
             #[cfg(not(target_arch = "wasm32"))]
             Some(Self::Portable),
             #[cfg(any(target_arch = "wasm32", test))]
-            Some(Self::Limbs),
+            Some(Self::Simd128),
         ];
         all.into_iter().flatten().collect()
     }
@@ -146,14 +165,19 @@ macro_rules! with_packed {
                 use $crate::compute::packed::ifma::Ifma as $name;
                 $body
             }
+            #[cfg(target_arch = "x86_64")]
+            $crate::compute::Vectors::Avx2 => {
+                use $crate::compute::packed::avx2::Avx2 as $name;
+                $body
+            }
             #[cfg(not(target_arch = "wasm32"))]
             $crate::compute::Vectors::Portable => {
                 use $crate::compute::packed::portable::Portable as $name;
                 $body
             }
             #[cfg(any(target_arch = "wasm32", test))]
-            $crate::compute::Vectors::Limbs => {
-                use $crate::compute::packed::limbs::Limbs as $name;
+            $crate::compute::Vectors::Simd128 => {
+                use $crate::compute::packed::simd128::Simd128 as $name;
                 $body
             }
         }

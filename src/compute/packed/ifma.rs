@@ -40,14 +40,6 @@ macro_rules! with_ifma {
     };
 }
 
-/// Calls such a function.
-macro_rules! supported {
-    ($call:expr) => {
-        // SAFETY: see the module's documentation.
-        unsafe { $call }
-    };
-}
-
 const fn vector(lanes: [u64; 8]) -> Vector {
     // SAFETY: both are 64 bytes in which any bits are valid.
     unsafe { transmute(lanes) }

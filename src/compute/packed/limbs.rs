@@ -1,16 +1,17 @@
-//! Four elements as nine vectors of 29-bit limbs, in Montgomery form with R = 2²⁶¹.
+//! Elements as nine registers of 29-bit limbs, in Montgomery form with R = 2²⁶¹, for machines
+//! whose vector product is 32 by 32 bits.
 //!
 //! Every value is below 3p and every limb below 2²⁹. A column of a product is then at most nine
 //! partial products and five of the reduction's, which fit in 64 bits with no carry in between.
 
-use super::{Packed, Pasta, montgomery};
+use super::{MAX_WIDTH, Packed, Pasta, montgomery};
 use crate::field::Words;
 use std::{
     array,
     marker::PhantomData,
-    ops::{Add, Mul, Sub},
+    ops::{Add, BitAnd, BitXor, Mul, Shl, Shr, Sub},
 };
-use wide::{i32x4, u32x4, u64x4};
+use wide::bytemuck::{cast, cast_ref};
 
 const COUNT: usize = 9;
 const BITS: usize = 29;
@@ -18,8 +19,43 @@ const MASK: u32 = (1 << BITS) - 1;
 /// The place of 2²⁵⁴ in the top limb.
 const TOP_BIT: u32 = 22;
 
+/// A vector of 32-bit lanes, whose arithmetic wraps.
+pub(crate) trait Register:
+    Copy
+    + Send
+    + Sync
+    + 'static
+    + Add<Output = Self>
+    + Sub<Output = Self>
+    + Mul<Output = Self>
+    + BitAnd<Output = Self>
+    + BitXor<Output = Self>
+    + Shl<u32, Output = Self>
+    + Shr<u32, Output = Self>
+{
+    /// As many lanes of 64 bits.
+    type Wide: Copy + Add<Output = Self::Wide> + Shr<u32, Output = Self::Wide>;
+    /// Four or eight.
+    const WIDTH: usize;
+
+    fn splat(lane: u32) -> Self;
+    fn splat_wide(lane: u32) -> Self::Wide;
+    /// From the first `WIDTH` of `lanes`.
+    fn load(lanes: &[u32]) -> Self;
+    fn store(self, lanes: &mut [u32]);
+    fn widening_mul(self, other: Self) -> Self::Wide;
+    fn low_halves(wide: Self::Wide) -> Self;
+    fn signed_shr(self, by: u32) -> Self;
+    /// Swaps rows and lanes of `WIDTH` registers.
+    fn transpose(square: &mut [Self]);
+    /// Runs a kernel as a function of its own, with this type's instructions enabled.
+    fn call<T>(kernel: impl FnOnce() -> T) -> T;
+    #[inline(always)]
+    fn prefetch(_lane: &Words) {}
+}
+
 #[derive(Clone, Copy)]
-pub(crate) struct Limbs<F>([u32x4; COUNT], PhantomData<F>);
+pub(crate) struct Limbs<F, R>([R; COUNT], PhantomData<F>);
 
 /// Repeats a statement for each limb. WebAssembly engines keep an array in registers only if
 /// every index is a constant.
@@ -28,171 +64,203 @@ macro_rules! each_limb {
     ($index:ident => $body:expr; $($value:literal)*) => { $({ let $index: usize = $value; $body; })* };
 }
 
-impl<F: Pasta> Limbs<F> {
+impl<F: Pasta, R: Register> Limbs<F, R> {
     const ORDER: [u64; COUNT] = montgomery::limbs(&F::ORDER, BITS);
     const R_SQUARED: Words = montgomery::power_of_two(&F::ORDER, 2 * COUNT * BITS);
 
-    fn raw(lane: impl Fn(usize) -> Words) -> Self {
-        let lanes: [_; 4] =
-            array::from_fn(|index| montgomery::limbs(&lane(index), BITS).map(|limb| limb as u32));
-        Self::gather(|index| &lanes[index])
+    #[inline(always)]
+    fn raw(words: &Words) -> Self {
+        let (mut raw, limbs) = (Self::zero(), montgomery::limbs::<COUNT>(words, BITS));
+        each_limb!(i => raw.0[i] = R::splat(limbs[i] as u32));
+        raw
     }
 
     /// Divides a product by R, one column at a time. `term(i, j)` is its part in column i + j.
     #[inline(always)]
-    fn reduce_product(term: impl Fn(usize, usize) -> u64x4) -> Self {
-        let (mut multiples, mut limbs, mut total) =
-            ([u32x4::ZERO; COUNT], [u32x4::ZERO; COUNT], u64x4::ZERO);
-        let low = |total: u64x4| u32x4::from_array(total.to_array().map(|lane| lane as u32));
+    fn reduce_product(term: impl Fn(usize, usize) -> R::Wide) -> Self {
+        let (mut multiples, mut result, mut total) =
+            (Self::zero().0, Self::zero(), R::splat_wide(0));
         each_limb!(column => {
-            each_limb!(i => if i <= column { total += term(i, column - i) });
-            each_limb!(i => if i < column { total += Self::times_order(multiples[i], column - i) });
+            total = total >> BITS as u32;
+            each_limb!(i => if i <= column { total = total + term(i, column - i) });
+            each_limb!(i => if i < column { total = total + Self::times_order(multiples[i], column - i) });
             // The order is 1 modulo 2²⁹, so this multiple of it rounds the column up to a carry.
-            multiples[column] = (u32x4::ZERO - low(total)) & u32x4::splat(MASK);
-            total = (total + u64x4::splat(MASK.into())) >> BITS as u32;
+            multiples[column] = (R::splat(0) - R::low_halves(total)) & R::splat(MASK);
+            total = total + R::splat_wide(MASK);
         });
         each_limb!(column => {
+            total = total >> BITS as u32;
             each_limb!(i => if i > column {
-                total += term(i, COUNT + column - i) + Self::times_order(multiples[i], COUNT + column - i);
+                let j = COUNT + column - i;
+                total = total + (term(i, j) + Self::times_order(multiples[i], j));
             });
-            limbs[column] = low(total) & u32x4::splat(MASK);
-            total >>= BITS as u32;
+            result.0[column] = R::low_halves(total) & R::splat(MASK);
         });
-        debug_assert_eq!(total, u64x4::ZERO);
-        Self(limbs, PhantomData)
+        result
     }
 
     #[inline(always)]
-    fn times_order(multiple: u32x4, limb: usize) -> u64x4 {
-        multiple.widening_mul(u32x4::splat(Self::ORDER[limb] as u32))
+    fn times_order(multiple: R, limb: usize) -> R::Wide {
+        multiple.widening_mul(R::splat(Self::ORDER[limb] as u32))
     }
 
     /// Brings a sum or difference near 2²⁵⁴ by the multiple of the order that its top limb shows.
     /// That is at most four times limbs below 3·2²⁷, so nothing passes 2³¹.
     #[inline(always)]
-    fn reduce_sum(limb: impl Fn(usize) -> u32x4) -> Self {
-        let excess = (limb(COUNT - 1).cast_signed() >> TOP_BIT) - i32x4::ONE;
-        let (mut limbs, mut carry) = ([u32x4::ZERO; COUNT], i32x4::ZERO);
+    fn reduce_sum(limb: impl Fn(usize) -> R) -> Self {
+        let excess = limb(COUNT - 1).signed_shr(TOP_BIT) - R::splat(1);
+        let (mut result, mut carry) = (Self::zero(), R::splat(0));
         each_limb!(i => {
             debug_assert!(Self::ORDER[i] < 3 << 27);
-            carry += limb(i).cast_signed() - excess * i32x4::splat(Self::ORDER[i] as i32);
-            limbs[i] = carry.cast_unsigned() & u32x4::splat(MASK);
-            carry >>= BITS as u32;
+            carry = carry.signed_shr(BITS as u32) + (limb(i) - excess * R::splat(Self::ORDER[i] as u32));
+            result.0[i] = carry & R::splat(MASK);
         });
-        debug_assert_eq!(carry, i32x4::ZERO);
-        Self(limbs, PhantomData)
+        result
     }
 }
 
-#[inline(never)]
-fn product<F: Pasta>(a: &Limbs<F>, b: &Limbs<F>) -> Limbs<F> {
-    Limbs::reduce_product(
-        #[inline(always)]
-        |i, j| a.0[i].widening_mul(b.0[j]),
-    )
+/// Defines an operator whose code exists once, however often it is used.
+macro_rules! operator {
+    ($name:ident::$method:ident($a:ident, $b:ident) => $reduce:ident($part:expr)) => {
+        impl<F: Pasta, R: Register> $name for Limbs<F, R> {
+            type Output = Self;
+            #[inline(always)]
+            fn $method(self, other: Self) -> Self {
+                let ($a, $b) = (&self.0, &other.0);
+                R::call(
+                    #[inline(always)]
+                    move || {
+                        Self::$reduce(
+                            #[inline(always)]
+                            $part,
+                        )
+                    },
+                )
+            }
+        }
+    };
 }
 
-#[inline(never)]
-fn sum<F: Pasta, const SUBTRACT: bool>(a: &Limbs<F>, b: &Limbs<F>) -> Limbs<F> {
-    Limbs::reduce_sum(
-        #[inline(always)]
-        |i| if SUBTRACT { a.0[i] - b.0[i] } else { a.0[i] + b.0[i] },
-    )
-}
+operator!(Add::add(a, b) => reduce_sum(|i| a[i] + b[i]));
+operator!(Sub::sub(a, b) => reduce_sum(|i| a[i] - b[i]));
+operator!(Mul::mul(a, b) => reduce_product(|i, j| a[i].widening_mul(b[j])));
 
-impl<F: Pasta> Add for Limbs<F> {
-    type Output = Self;
-    #[inline(always)]
-    fn add(self, other: Self) -> Self {
-        sum::<F, false>(&self, &other)
-    }
-}
-
-impl<F: Pasta> Sub for Limbs<F> {
-    type Output = Self;
-    #[inline(always)]
-    fn sub(self, other: Self) -> Self {
-        sum::<F, true>(&self, &other)
-    }
-}
-
-impl<F: Pasta> Mul for Limbs<F> {
-    type Output = Self;
-    #[inline(always)]
-    fn mul(self, other: Self) -> Self {
-        product(&self, &other)
-    }
-}
-
-impl<F: Pasta> Packed for Limbs<F> {
+impl<F: Pasta, R: Register> Packed for Limbs<F, R> {
     type Scalar = F;
-    type Lane = [u32; COUNT];
-    const WIDTH: usize = 4;
+    /// The same number as the limbs hold.
+    type Lane = Words;
+    const WIDTH: usize = R::WIDTH;
 
+    #[inline(always)]
     fn zero() -> Self {
-        Self([u32x4::ZERO; COUNT], PhantomData)
+        Self([R::splat(0); COUNT], PhantomData)
     }
 
     #[inline(always)]
-    fn gather<'a>(lane: impl Fn(usize) -> &'a Self::Lane) -> Self {
-        let lanes = [lane(0), lane(1), lane(2), lane(3)];
-        let four = |at: usize| {
-            u32x4::transpose(lanes.map(|lane| u32x4::from_array(lane.as_chunks().0[at])))
-        };
-        let ([a, b, c, d], [e, f, g, h]) = (four(0), four(1));
-        Self([a, b, c, d, e, f, g, h, u32x4::from_array(lanes.map(|lane| lane[8]))], PhantomData)
+    fn gather<'a>(lane: impl Fn(usize) -> &'a Words) -> Self {
+        let (mut halves, mut result) = ([R::splat(0); 8], Self::zero());
+        for (row, half) in halves.iter_mut().enumerate() {
+            let lane: &[u32; 8] = cast_ref(lane(row % R::WIDTH));
+            *half = R::load(&lane[row - row % R::WIDTH..]);
+        }
+        for square in halves.chunks_exact_mut(R::WIDTH) {
+            R::transpose(square);
+        }
+        each_limb!(i => {
+            let (half, shift) = (i * BITS / 32, (i * BITS % 32) as u32);
+            let above = if shift > 0 && half < 7 { halves[half + 1] << (32 - shift) } else { R::splat(0) };
+            result.0[i] = ((halves[half] >> shift) ^ above) & R::splat(MASK);
+        });
+        result
     }
 
     #[inline(always)]
-    fn scatter(self, mut put: impl FnMut(usize, Self::Lane)) {
-        let [low, high] = [0, 1].map(|at| u32x4::transpose(self.0.as_chunks().0[at]));
-        for (lane, top) in self.0[8].to_array().into_iter().enumerate() {
-            let ([a, b, c, d], [e, f, g, h]) = (low[lane].to_array(), high[lane].to_array());
-            put(lane, [a, b, c, d, e, f, g, h, top]);
+    fn scatter(self, mut put: impl FnMut(usize, Words)) {
+        let (mut halves, mut lanes) = ([R::splat(0); 8], [[0u32; 8]; MAX_WIDTH]);
+        for (i, half) in halves.iter_mut().enumerate() {
+            let shift = (i * (32 - BITS)) as u32;
+            *half = (self.0[i] >> shift) ^ (self.0[i + 1] << (BITS as u32 - shift));
+        }
+        for square in halves.chunks_exact_mut(R::WIDTH) {
+            R::transpose(square);
+        }
+        for (row, half) in halves.into_iter().enumerate() {
+            half.store(&mut lanes[row % R::WIDTH][row - row % R::WIDTH..]);
+        }
+        for (index, &lane) in lanes[..R::WIDTH].iter().enumerate() {
+            put(index, cast(lane));
         }
     }
 
+    #[inline(always)]
     fn from_words(lane: impl Fn(usize) -> Words) -> Self {
-        Self::raw(lane) * Self::raw(|_| Self::R_SQUARED)
+        let lanes: [_; MAX_WIDTH] = array::from_fn(|i| if i < R::WIDTH { lane(i) } else { [0; 4] });
+        R::call(
+            #[inline(always)]
+            || Self::gather(|index| &lanes[index]) * Self::raw(&Self::R_SQUARED),
+        )
     }
 
+    #[inline(always)]
     fn to_words(self, mut put: impl FnMut(usize, Words)) {
-        (self * Self::raw(|_| [1, 0, 0, 0])).scatter(|lane, limbs| {
-            let mut words = [0; 4];
-            each_limb!(i => {
-                let (word, shift, limb) = (i * BITS / 64, i * BITS % 64, u64::from(limbs[i]));
-                words[word] |= limb << shift;
-                words.get_mut(word + 1).into_iter().for_each(|next| *next |= limb >> 1 >> (63 - shift));
-            });
-            put(lane, montgomery::canonical(words, &F::ORDER));
-        });
+        R::call(
+            #[inline(always)]
+            || {
+                let plain = self * Self::raw(&[1, 0, 0, 0]);
+                plain.scatter(|index, words| put(index, montgomery::canonical(words, &F::ORDER)));
+            },
+        );
     }
 
     #[inline(always)]
     fn negate_lanes(self, mask: u8) -> Self {
-        let flips =
-            u32x4::from_array([0, 1, 2, 3].map(|lane| u32::from(mask >> lane & 1).wrapping_neg()));
-        if mask == 0 { self } else { Self::reduce_sum(|i| (self.0[i] ^ flips) - flips) }
+        if mask == 0 {
+            return self;
+        }
+        let to_sign = [31, 30, 29, 28, 27, 26, 25, 24].map(|place| 1 << place);
+        let flips = (R::splat(mask.into()) * R::load(&to_sign)).signed_shr(31);
+        Self::reduce_sum(
+            #[inline(always)]
+            |i| (self.0[i] ^ flips) - flips,
+        )
     }
 
-    #[inline(never)]
+    #[inline(always)]
     fn square(self) -> Self {
-        Self::reduce_product(
+        let a = &self.0;
+        R::call(
             #[inline(always)]
-            |i, j| {
-                if i > j {
-                    u64x4::ZERO
-                } else {
-                    (self.0[i] << u32::from(i < j)).widening_mul(self.0[j])
-                }
+            move || {
+                Self::reduce_product(
+                    #[inline(always)]
+                    |i, j| {
+                        if i > j {
+                            R::splat_wide(0)
+                        } else {
+                            (a[i] << u32::from(i < j)).widening_mul(a[j])
+                        }
+                    },
+                )
             },
         )
     }
 
+    #[inline(always)]
+    fn prefetch(lane: &Words) {
+        R::prefetch(lane);
+    }
+
+    #[inline(always)]
     fn transpose(square: &mut [Self]) {
         for limb in 0..COUNT {
-            let turned = u32x4::transpose(array::from_fn(|row| square[row].0[limb]));
+            let mut turned: [_; MAX_WIDTH] = array::from_fn(|row| square[row % R::WIDTH].0[limb]);
+            R::transpose(&mut turned[..R::WIDTH]);
             square.iter_mut().zip(turned).for_each(|(row, turned)| row.0[limb] = turned);
         }
+    }
+
+    #[inline(always)]
+    fn run<T>(kernel: impl FnOnce() -> T) -> T {
+        R::call(kernel)
     }
 }
