@@ -26,8 +26,12 @@ export function data(name) {
  */
 function run(binary, args) {
   const start = performance.now();
-  const printed = execFileSync(binary, [...args.map(String), "--json"], { stdio: "pipe", maxBuffer: 1 << 28 });
-  return { ms: performance.now() - start, ...JSON.parse(printed.toString()) };
+  const printed = execFileSync(binary, [...args.map(String), "--json"], {
+    stdio: "pipe",
+    encoding: "utf8",
+    maxBuffer: 1 << 28,
+  });
+  return { ms: performance.now() - start, ...JSON.parse(printed) };
 }
 
 /** @param {...(string | number)} args */

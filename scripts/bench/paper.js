@@ -8,7 +8,8 @@ const [mnist, cifar] = [data("mnist"), fresh()];
 mkdirSync(cifar);
 execFileSync("tar", ["xf", data("cifar10-jpeg.tar.xz"), "-C", cifar]);
 const AUGMENTED = "--shift 1 --corruption 0.1";
-const LARGE = "--method bthowen --levels 6 --fan-in 49 --entries 8192 --hashes 4";
+const LARGE = "--method bthowen --levels 6 --entries 8192 --hashes 4";
+const NARROW = `${LARGE} --fan-in 14`;
 
 /** @type {[name: string, data: string, options: string, published: string, seeds: number][]} */
 const RUNS = [
@@ -28,16 +29,17 @@ const RUNS = [
   [
     "Small, greedy features",
     mnist,
-    "--recipe small --select greedy --keep 56 --alpha 0.85 --beta 0.4",
+    "--recipe small --select greedy --keep 56 --alpha 0.8 --beta 0.5",
     "about the same",
     1,
   ],
   ["Small RAM model, by bifurcation", mnist, "--method bifurcation --filters 100 --fan-in 4 --threshold 100", "", 1],
   ["The same, by gradient", mnist, "--recipe digits-quick --filters 100 --fan-in 4 --warp 0 --turn 0 --shear 0", "", 1],
-  ["Large on CIFAR-10", cifar, LARGE, "43%", 1],
-  ["The same, average-pooled", cifar, `${LARGE} --pool average --pool-side 2`, "", 1],
-  ["The same, uninformative bits dropped", cifar, `${LARGE} --drop-uninformative 0.15`, "", 1],
-  ["The same, greedy features", cifar, `${LARGE} --select greedy --keep 96 --alpha 0.4 --beta 0.4`, "", 1],
+  ["Large on CIFAR-10", cifar, `${LARGE} --fan-in 49`, "43%", 1],
+  ["Large on CIFAR-10, 14 inputs a filter", cifar, NARROW, "", 1],
+  ["The same, average-pooled", cifar, `${NARROW} --pool average --pool-side 2`, "", 1],
+  ["The same, uninformative bits dropped", cifar, `${NARROW} --drop-uninformative 0.15`, "", 1],
+  ["The same, greedy features", cifar, `${NARROW} --select greedy --keep 300 --alpha 0.5 --beta 0.4`, "", 1],
 ];
 
 const table = new Table("Model", "Published", "Ours", "Seeds", "Filters", "Training, s");

@@ -26,6 +26,7 @@ pub(super) fn shipped(k: u32) -> Option<&'static [u8]> {
         11 => file!("11.bin"),
         12 => file!("12.bin"),
         13 => file!("13.bin"),
+        14 => file!("14.bin"),
         _ => None,
     }
 }

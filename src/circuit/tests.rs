@@ -152,7 +152,7 @@ fn a_model_past_the_largest_circuit_is_refused() {
 fn shipped_parameters_are_halo2s() {
     let sizes: Vec<_> =
         (0..=Layout::MAX_K).filter_map(|k| Some((k, params::shipped(k)?))).collect();
-    assert_eq!(sizes.len(), 6);
+    assert_eq!(sizes.len(), 7);
     for (k, shipped) in sizes {
         assert!(
             shipped == params::encode(&halo2_proofs::poly::commitment::Params::new(k)),
