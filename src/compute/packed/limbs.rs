@@ -1,7 +1,7 @@
 //! Elements as nine registers of 29-bit limbs, in Montgomery form with R = 2²⁶¹, for machines
 //! whose vector product is 32 by 32 bits.
 //!
-//! Every value is below 3p and every limb below 2²⁹. A column of a product is then at most nine
+//! Every value is below 2.1p and every limb below 2²⁹. A column of a product is then at most nine
 //! partial products and five of the reduction's, which fit in 64 bits with no carry in between.
 
 use super::{MAX_WIDTH, Packed, Pasta, montgomery};
