@@ -223,7 +223,7 @@ impl Evolved {
 impl std::fmt::Display for Evolved {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match &self.genome {
-            Genome::Chain(chain) => write!(f, "the chain {chain}"),
+            Genome::Chain(chain) => write!(f, "the chain [{chain}]"),
             Genome::Network(network) => network.fmt(f),
         }
     }

@@ -9,6 +9,8 @@ mkdirSync(cifar);
 execFileSync("tar", ["xf", data("cifar10-jpeg.tar.xz"), "-C", cifar]);
 const AUGMENTED = "--shift 1 --corruption 0.1";
 const LARGE = "--method bthowen --levels 6 --entries 8192 --hashes 4";
+const SMALL_RAM = "--filters 100 --fan-in 4 --threshold 100 --window 8 --drop-uninformative 0.05 --validation 0.1";
+const UNAIDED = "--rewire 0 --turn 0 --scale 0 --shear 0 --shift 0 --warp 0 --gain 0 --noise 0 --mirror 0";
 const NARROW = `${LARGE} --fan-in 14`;
 
 /** @type {[name: string, data: string, options: string, published: string, seeds: number][]} */
@@ -33,13 +35,13 @@ const RUNS = [
     "about the same",
     1,
   ],
-  ["Small RAM model, by bifurcation", mnist, "--method bifurcation --filters 100 --fan-in 4 --threshold 100", "", 1],
-  ["The same, by gradient", mnist, "--recipe digits-quick --filters 100 --fan-in 4 --warp 0 --turn 0 --shear 0", "", 1],
+  ["Small RAM model, by bifurcation", mnist, `${SMALL_RAM} --method bifurcation`, "", 1],
+  ["The same, by gradient", mnist, `${SMALL_RAM} ${UNAIDED}`, "", 1],
   ["Large on CIFAR-10", cifar, `${LARGE} --fan-in 49`, "43%", 1],
   ["Large on CIFAR-10, 14 inputs a filter", cifar, NARROW, "", 1],
-  ["The same, average-pooled", cifar, `${NARROW} --pool average --pool-side 2`, "", 1],
-  ["The same, uninformative bits dropped", cifar, `${NARROW} --drop-uninformative 0.15`, "", 1],
-  ["The same, greedy features", cifar, `${NARROW} --select greedy --keep 300 --alpha 0.5 --beta 0.4`, "", 1],
+  ["14 inputs, average-pooled", cifar, `${NARROW} --pool average --pool-side 2`, "", 1],
+  ["14 inputs, uninformative bits dropped", cifar, `${NARROW} --drop-uninformative 0.15`, "", 1],
+  ["14 inputs, greedy features", cifar, `${NARROW} --select greedy --keep 300 --alpha 0.5 --beta 0.4`, "", 1],
 ];
 
 const table = new Table("Model", "Published", "Ours", "Seeds", "Filters", "Training, s");

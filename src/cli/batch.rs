@@ -138,7 +138,7 @@ impl ProveBatch {
                 "Proved {proved} samples; {already_done} were already done, and {} failed.",
                 failed.len()
             ),
-            format!("{place} is safe to share. {secrets} is secret."),
+            format!("The proofs in {place} are safe to share. {secrets} is secret."),
         ];
         let failures: Vec<_> =
             failed.iter().map(|(index, error)| json!({ "index": index, "error": error })).collect();

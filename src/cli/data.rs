@@ -6,9 +6,12 @@ use super::{
     files::DataPath,
     output::{Output, note},
 };
-use crate::input::{Dataset, InputKind, Source, Split, TableOptions};
-use anyhow::{Result, ensure};
-use std::path::PathBuf;
+use crate::{
+    input::{Dataset, InputKind, Source, Split, TableOptions},
+    text::quoted,
+};
+use anyhow::{Result, bail, ensure};
+use std::{collections::HashMap, path::PathBuf};
 
 #[derive(clap::Subcommand)]
 pub(super) enum Data {
@@ -69,10 +72,28 @@ impl DataOptions {
             "Read {} samples, each {kind}.",
             datasets.iter().map(|dataset| dataset.labels().len()).sum::<usize>()
         ));
+        if labelled {
+            check_spelling(&Dataset::classes(&datasets))?;
+        }
         Ok(datasets)
     }
 
     fn holds_strokes(&self, data: &DataPath) -> bool {
         Source::suitable_kind(data.path(), &self.table).is_ok_and(|kind| kind == InputKind::Drawing)
     }
+}
+
+/// `Yes` and `yes` are probably one class, but `A` and `a` are probably two.
+fn check_spelling(classes: &[String]) -> Result<()> {
+    let mut spellings = HashMap::new();
+    for class in classes.iter().filter(|class| class.chars().count() > 1) {
+        if let Some(other) = spellings.insert(class.to_lowercase(), class) {
+            bail!(
+                "the labels {} and {} differ only in case; spell them alike, or rename one",
+                quoted(other),
+                quoted(class)
+            );
+        }
+    }
+    Ok(())
 }

@@ -36,9 +36,10 @@ pub(super) struct Eval {
 
 impl Eval {
     pub(super) fn run(self, output: Output) -> Result<()> {
-        for path in self.scores.iter().chain(&self.report) {
-            files::check_destination(path, self.model.model.iter().chain([&self.data]))?;
-        }
+        files::check_destinations(
+            self.scores.iter().chain(&self.report),
+            self.model.model.iter().chain([&self.data]),
+        )?;
         let classifier = self.model.load_classifier()?;
         let dataset =
             Dataset::load(DataPath::new(&self.data)?.path(), Split::Test, classifier.input())?;

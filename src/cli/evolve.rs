@@ -87,10 +87,7 @@ impl Evolve {
             "--chain needs --mode chain"
         );
         ensure!(self.time.is_none_or(|time| time >= 0.0), "--time cannot be negative");
-        self.report
-            .iter()
-            .chain([&self.output])
-            .try_for_each(|path| files::check_destination(path, [&self.data]))?;
+        files::check_destinations(self.report.iter().chain([&self.output]), [&self.data])?;
         let dataset = self.options.load(std::slice::from_ref(&self.data), None, true)?.remove(0);
 
         let is_unbounded = self.time.is_none() && self.generations.is_none();

@@ -1,8 +1,9 @@
 //! Reading and writing files. Errors name the file, and a file is written whole or not at all.
 
-use crate::{input::InputKind, model::Model};
+use crate::{format::FileKind, input::InputKind, model::Model};
 use anyhow::{Context, Result, ensure};
 use std::{
+    collections::HashSet,
     ffi::OsString,
     fs::{self, File},
     io::{self, Read, Write},
@@ -98,7 +99,8 @@ pub(super) fn write_with(
     attempt().with_context(|| format!("cannot write {}", path.display()))
 }
 
-/// Fails now, rather than after long work, if `path` cannot be written or is one of `sources`.
+/// Fails now, rather than after long work, if `path` cannot be written, or holds one of `sources`
+/// or an opening.
 pub(super) fn check_destination<'a>(
     path: &Path,
     sources: impl IntoIterator<Item = &'a PathBuf>,
@@ -111,12 +113,40 @@ pub(super) fn check_destination<'a>(
         "{} is also an input, and would be lost",
         path.display()
     );
+    ensure!(path != "-", "`-` is only for input; name a file to write");
     ensure!(!path.is_dir(), "{} is a folder", path.display());
+    ensure!(
+        kind_of(path) != Some(FileKind::Opening),
+        "{} is an opening, which could never be made again; choose another name",
+        path.display()
+    );
     if !path.exists() {
         temporary_beside(path, Readers::Owner)
             .with_context(|| format!("cannot write {}", path.display()))?;
     }
     Ok(())
+}
+
+/// Checks the destinations of one command, no two of which may be the same file.
+pub(super) fn check_destinations<'a>(
+    paths: impl IntoIterator<Item = &'a PathBuf>,
+    sources: impl IntoIterator<Item = &'a PathBuf> + Clone,
+) -> Result<()> {
+    let mut places = HashSet::new();
+    for path in paths {
+        check_destination(path, sources.clone())?;
+        let folder = Path::new(".").join(path).with_file_name("").canonicalize()?;
+        let is_new = places.insert((folder, path.file_name()));
+        ensure!(is_new, "{} is named for two outputs, so one would be lost", path.display());
+    }
+    Ok(())
+}
+
+/// Which of our files is at `path`. A pipe is left unread.
+pub(super) fn kind_of(path: &Path) -> Option<FileKind> {
+    let mut start = [0; 4];
+    path.is_file().then(|| File::open(path)?.read_exact(&mut start))?.ok()?;
+    FileKind::of(&start)
 }
 
 #[cfg_attr(not(unix), expect(unused_variables))]

@@ -135,10 +135,9 @@ fn check_replaceable(proof: &Path, opening: &Path) -> Result<()> {
             !opening.exists() && !files::with_suffix(proof, ".openings").exists(),
             "{name} exists, and a new proof would overwrite its opening; choose another name"
         );
-        let is_proof = files::parse(proof, |bytes| {
-            anyhow::Ok(bytes.is_empty() || FileKind::of(bytes) == Some(FileKind::Proof))
-        });
-        ensure!(is_proof?, "{name} exists and is not a proof; choose another name");
+        let is_proof =
+            proof.metadata()?.len() == 0 || files::kind_of(proof) == Some(FileKind::Proof);
+        ensure!(is_proof, "{name} exists and is not a proof; choose another name");
     }
     Ok(())
 }

@@ -15,6 +15,8 @@ use anyhow::{Result, bail, ensure};
 use serde_json::json;
 use std::path::{Path, PathBuf};
 
+const UNMEASURED: &str = "No samples were held out, so accuracy is unmeasured.";
+
 /// Train a model. Ctrl-C keeps the best one so far.
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -54,12 +56,10 @@ pub(super) struct Train {
 
 impl Train {
     pub(super) fn run(self, output: Output) -> Result<()> {
-        for path in self.report.iter().chain([&self.output]) {
-            files::check_destination(
-                path,
-                self.data.iter().chain(&self.recipe).chain(&self.teacher).chain(&self.from),
-            )?;
-        }
+        files::check_destinations(
+            self.report.iter().chain([&self.output]),
+            self.data.iter().chain(&self.recipe).chain(&self.teacher).chain(&self.from),
+        )?;
         let named = self.recipe.as_deref().map(read_recipe).transpose()?;
         let start = self.from.as_deref().map(files::load_model).transpose()?;
         let (weightless, network) = match &self.teacher {
@@ -123,16 +123,16 @@ impl Train {
         if let Some(path) = &self.report {
             let mut report = Report::new("Training");
             report.heading("Learning curve");
-            if curve.is_empty() {
-                report.paragraph("This method learns in one pass.");
-                curve.extend(accuracy.map(|accuracy| (1.0, 100.0 * accuracy as f32)));
+            if let Some(accuracy) = accuracy {
+                if curve.is_empty() {
+                    report.paragraph("This method learns in one pass.");
+                    curve.push((1.0, 100.0 * accuracy as f32));
+                }
+                let marks = if curve.len() > 1 { Marks::Line } else { Marks::Dots };
+                report.chart(&curve, marks, ["epoch", "validation accuracy, %"], (640, 360))?;
+            } else {
+                report.paragraph(UNMEASURED);
             }
-            report.chart(
-                &curve,
-                if curve.len() > 1 { Marks::Line } else { Marks::Dots },
-                ["epoch", "validation accuracy, %"],
-                (640, 360),
-            )?;
             let (judged, on) =
                 validation.as_ref().map_or((&datasets[0], "training samples"), |held_out| {
                     (held_out, "validation samples")
@@ -147,10 +147,9 @@ impl Train {
             "Wrote {}: {filters} filters, {bytes} bytes of tables.",
             self.output.display()
         )];
-        lines.extend(
-            accuracy
-                .map(|accuracy| format!("{what} on held-out samples: {:.2}%", 100.0 * accuracy)),
-        );
+        lines.push(accuracy.map_or(UNMEASURED.into(), |accuracy| {
+            format!("{what} on held-out samples: {:.2}%", 100.0 * accuracy)
+        }));
         let json = json!({
             "digest": digest, "filters": filters, "table_bytes": bytes, "validation_accuracy": accuracy,
             "agreement": agreement, "stopped": stopped,

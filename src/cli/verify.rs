@@ -35,7 +35,7 @@ pub(super) struct Verify {
     /// Verify from a key file instead of a model.
     #[arg(long, conflicts_with = "model")]
     key: Option<PathBuf>,
-    /// Require this class, by name or number.
+    /// Require this class, by name or number, of every input that is proved.
     #[arg(long, group = "wanted")]
     class: Option<String>,
     /// Require the class with this name.

@@ -1,6 +1,6 @@
 //! The samples of a run, split into those to learn from and those to validate on.
 
-use super::{TrainError, Training};
+use super::{Progress, TrainError, Training};
 use crate::{
     input::{Dataset, InputKind},
     model::{BLOCK, Block, Filter, MAX_CLASSES, Model, Parts, Wire, winner},
@@ -115,6 +115,11 @@ impl<'a> Data<'a> {
         let answers = scores.chunks(self.labels.len()).zip(self.judges());
         answers.filter(|(scores, sample)| winner(scores) == sample.class).count() as f32
             / self.judges().len() as f32
+    }
+
+    /// Leaves out an [`Self::accuracy`] that was measured on the training samples.
+    pub(super) fn progress(&self, done: usize, total: usize, accuracy: f32) -> Progress {
+        Progress { done, total, validation: (!self.validation.is_empty()).then_some(accuracy) }
     }
 
     pub(super) fn held_out(&self) -> Option<Dataset> {

@@ -4,7 +4,7 @@ mod shard;
 pub(super) mod wiring;
 
 use super::{
-    Observer, Progress, Recipe, Teacher, TrainError,
+    Observer, Recipe, Teacher, TrainError,
     data::{Data, Sample},
     distort::distort,
 };
@@ -97,8 +97,7 @@ pub(super) fn train(
         }
         let model = model()?;
         let accuracy = data.accuracy(&model);
-        let flow =
-            observe(Progress { done: epoch + 1, total: recipe.epochs, validation: Some(accuracy) });
+        let flow = observe(data.progress(epoch + 1, recipe.epochs, accuracy));
         if is_last {
             // The annealed model is the better bet: an earlier peak on few samples is mostly luck.
             return Ok(model);

@@ -1,7 +1,7 @@
 //! Two training problems as least squares over bits, which is a QUBO.
 
 use super::{
-    Observer, Progress, Recipe, TrainError,
+    Observer, Recipe, TrainError,
     bifurcation::Qubo,
     data::{self, Data},
     gradient::wiring::Wiring,
@@ -132,9 +132,7 @@ pub(super) fn train_bits(
         let model = Model::new(data.parts(recipe, Filter::Ram, wires.clone(), votes))?;
         let accuracy = data.accuracy(&model);
         best = best.filter(|(earlier, _)| *earlier > accuracy).or(Some((accuracy, model)));
-        if observe(Progress { done: index + 1, total: leads.len(), validation: Some(accuracy) })
-            .is_break()
-        {
+        if observe(data.progress(index + 1, leads.len(), accuracy)).is_break() {
             break;
         }
     }

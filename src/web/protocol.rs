@@ -150,5 +150,6 @@ pub(super) fn to_js(value: &impl Serialize) -> Result<JsValue, JsError> {
 }
 
 pub(super) fn from_js<T: DeserializeOwned>(value: JsValue) -> Result<T, JsError> {
-    Ok(serde_wasm_bindgen::from_value(value)?)
+    serde_wasm_bindgen::from_value(value)
+        .map_err(|error| JsError::new(&error.to_string().replacen("Error:", "bad argument:", 1)))
 }

@@ -98,3 +98,23 @@ fn evolution_reports_and_takes_a_given_chain() {
     desk.ok("evolve digits.jsonl -o given.evo --chain mf_neg_step_function,cos");
     assert_eq!(desk.ok("predict seven.png --model given.evo")["class"], 1);
 }
+
+#[test]
+fn labels_that_differ_only_in_case_are_refused_unless_they_are_letters() {
+    let desk = Desk::new();
+    desk.write("words.csv", "x,label\n1.5,yes\n2.5,Yes\n3.5,no\n");
+    desk.fails("train words.csv -o m.wnn", "differ only in case");
+    desk.write("letters.csv", "x,label\n1.5,a\n2.5,A\n3.5,b\n");
+    desk.ok("train letters.csv -o m.wnn --epochs 1");
+    assert_eq!(desk.ok("inspect m.wnn")["classes"], 3);
+}
+
+#[test]
+fn training_accuracy_is_never_called_validation() {
+    let line = "train pets.csv -o m.wnn --label size --ignore id --epochs 2 --validation 0 --report r.html";
+    let desk = Desk::new();
+    let output = desk.command(line).output().unwrap();
+    assert!(String::from_utf8(output.stdout).unwrap().contains("unmeasured"));
+    assert!(!String::from_utf8(output.stderr).unwrap().contains("validation"));
+    assert!(!desk.text("r.html").contains("validation"));
+}

@@ -1,6 +1,6 @@
 //! One proof of many samples. Finished chunks wait beside the secrets until all are there.
 
-use super::{CELLS_IN_FLIGHT, Run, Tally};
+use super::{CELLS_IN_FLIGHT, Run, Tally, store::SAMPLES_CHANGED};
 use crate::{
     cli::files::{self, Readers},
     proof::{Job, Proof},
@@ -56,10 +56,7 @@ impl Run {
                     .place
                     .filter(|_| finished.is_some() && place.index == 0)
                     .map_or(place.job, |first| first.job);
-                ensure!(
-                    chunk.statement.place == Some(place),
-                    "the samples have changed since this job began; use a new output"
-                );
+                ensure!(chunk.statement.place == Some(place), SAMPLES_CHANGED);
                 store.check_same(&chunk.statement, &group, &self.model)?;
                 tally.already_done += group.len();
             } else {

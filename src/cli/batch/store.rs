@@ -21,6 +21,9 @@ use std::{
     path::{Path, PathBuf},
 };
 
+pub(super) const SAMPLES_CHANGED: &str =
+    "the samples have changed since this job began; use a new output";
+
 /// What all runs that write to one place must agree on.
 #[derive(PartialEq, Serialize, Deserialize)]
 pub(super) struct Terms {
@@ -47,6 +50,7 @@ impl Store {
             output.to_owned()
         } else {
             fs::create_dir_all(output).with_context(|| cannot_make(output))?;
+            check_shareable(output)?;
             // `proofs/` and `.` must not put the secrets inside.
             if output.file_name().is_some() {
                 output.components().collect()
@@ -164,7 +168,7 @@ impl Store {
         let changed = |index| {
             format!("sample {index} is not the one that was proved before; use a new output")
         };
-        ensure!(statement.claims.len() == samples.len(), changed(samples[0].0));
+        ensure!(statement.claims.len() == samples.len(), SAMPLES_CHANGED);
         for (claim, (index, input)) in statement.claims.iter().zip(samples) {
             // The owner may have moved the secrets away. The class can still be compared.
             let path = self.opening_path(*index);
@@ -225,6 +229,18 @@ impl Terms {
             && statement.message == self.disclosure.message
             && statement.claims.iter().all(|claim| claim.scores.is_some() == self.disclosure.scores)
     }
+}
+
+fn check_shareable(folder: &Path) -> Result<()> {
+    for entry in fs::read_dir(folder)? {
+        let path = entry?.path();
+        ensure!(
+            path.extension().is_none_or(|ending| ending != "opening" && ending != "openings"),
+            "{} is secret, so its folder could not be shared; move it, or use a new output",
+            path.display()
+        );
+    }
+    Ok(())
 }
 
 fn name(index: usize) -> String {
