@@ -103,9 +103,9 @@ fn evolution_reports_and_takes_a_given_chain() {
 fn labels_that_differ_only_in_case_are_refused_unless_they_are_letters() {
     let desk = Desk::new();
     desk.write("words.csv", "x,label\n1.5,yes\n2.5,Yes\n3.5,no\n");
-    desk.fails("train words.csv -o m.wnn", "differ only in case");
+    desk.fails("train words.csv -o m.wnn --label last", "differ only in case");
     desk.write("letters.csv", "x,label\n1.5,a\n2.5,A\n3.5,b\n");
-    desk.ok("train letters.csv -o m.wnn --epochs 1");
+    desk.ok("train letters.csv -o m.wnn --label last --epochs 1");
     assert_eq!(desk.ok("inspect m.wnn")["classes"], 3);
 }
 
