@@ -1,11 +1,10 @@
-//! Gives the same bytes to every parser that we wrote, and uses whatever one accepts.
+//! Gives the same bytes to the parsers of our own formats, and uses whatever one accepts.
 
 #![no_main]
 
-use std::{io::Write, sync::LazyLock};
+use std::sync::LazyLock;
 use zkwnn::{
     classifier::Classifier,
-    input::{Dataset, Source, Split, TableOptions},
     proof::{Key, Opening, link::Link},
     train::Recipe,
     verifier::{Requirements, Verifier},
@@ -35,15 +34,4 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         assert_eq!(opening.to_bytes(), bytes);
     }
     _ = Recipe::parse(bytes);
-
-    // IDX, strokes and tables are read from a path.
-    let mut file = tempfile::NamedTempFile::new().unwrap();
-    file.write_all(bytes).unwrap();
-    if let Ok(kind) = Source::suitable_kind(
-        file.path(),
-        &TableOptions { label: Some("last".into()), ignore: Vec::new() },
-    ) {
-        _ = Dataset::load(file.path(), Split::Train, &kind);
-        _ = kind.read(bytes);
-    }
 });
