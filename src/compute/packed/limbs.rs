@@ -96,6 +96,7 @@ impl<F: Pasta, R: Register> Limbs<F, R> {
             });
             result.0[column] = R::low_halves(total) & R::splat(MASK);
         });
+        debug_assert!(is_zero(R::low_halves(total >> BITS as u32)));
         result
     }
 
@@ -115,8 +116,16 @@ impl<F: Pasta, R: Register> Limbs<F, R> {
             carry = carry.signed_shr(BITS as u32) + (limb(i) - excess * R::splat(Self::ORDER[i] as u32));
             result.0[i] = carry & R::splat(MASK);
         });
+        debug_assert!(is_zero(carry.signed_shr(BITS as u32)));
         result
     }
+}
+
+#[inline(always)]
+fn is_zero(register: impl Register) -> bool {
+    let mut lanes = [0; MAX_WIDTH];
+    register.store(&mut lanes);
+    lanes == [0; MAX_WIDTH]
 }
 
 /// Defines an operator whose code exists once, however often it is used.
