@@ -1,6 +1,12 @@
 //! Files of every released format version. They are never regenerated: they must go on working.
 
 use crate::Desk;
+use zkwnn::{
+    evolve::Evolved,
+    format::FileKind,
+    model::Model,
+    proof::{Key, Opening, Proof},
+};
 
 #[test]
 fn version_1_files_open_and_verify() {
@@ -31,4 +37,83 @@ fn version_1_files_open_and_verify() {
 #[test]
 fn a_version_1_link_for_the_built_in_model_verifies() {
     assert_eq!(Desk::new().ok("verify builtin.link --class 7")["opened"], true);
+}
+
+#[test]
+fn version_1_proofs_of_every_gadget_verify_and_open() {
+    let desk = Desk::new();
+    let drawing_models = ["inverse", "field-inverse", "pool-min", "pool-max", "pool-average"];
+    let cases = drawing_models.map(|name| (name, "seven.png")).into_iter();
+    for (name, input) in cases.chain([("many-ram", "many-row.csv"), ("many-bloom", "many-row.csv")])
+    {
+        let model = format!("--model {name}.wnn");
+        let verdict =
+            desk.ok(&format!("verify {name}.proof {model} --opening {name}.proof.opening"));
+        assert_eq!(verdict["scores"], desk.ok(&format!("predict {input} {model}"))["scores"]);
+    }
+}
+
+/// A fingerprint covers each variant's layout, commitments and key hash, and so all that a stored
+/// proof depends on.
+#[test]
+fn version_1_models_keep_their_keys() {
+    let desk = Desk::new();
+    for line in desk.text("keys.txt").lines() {
+        let (fingerprint, arguments) = line.split_once(' ').unwrap();
+        let made = desk.ok(&format!("key {arguments} -o new.key"));
+        assert_eq!(made["fingerprint"], fingerprint, "{arguments}");
+    }
+}
+
+#[test]
+fn version_1_files_keep_their_bytes() {
+    let desk = Desk::new();
+    let mut kinds = Vec::new();
+    for entry in std::fs::read_dir(desk.path("")).unwrap() {
+        let path = entry.unwrap().path();
+        let bytes = if path.is_file() { std::fs::read(&path).unwrap() } else { continue };
+        let Some(kind) = FileKind::of(&bytes) else { continue };
+        let again = match kind {
+            FileKind::Model => Model::from_bytes(&bytes).unwrap().to_bytes(),
+            FileKind::Proof => Proof::from_bytes(&bytes).unwrap().to_bytes(),
+            FileKind::Opening => Opening::from_bytes(&bytes).unwrap().to_bytes(),
+            FileKind::Key => Key::from_bytes(&bytes).unwrap().to_bytes(),
+            FileKind::Evolved => Evolved::from_bytes(&bytes).unwrap().to_bytes(),
+        };
+        assert!(again == bytes, "{}", path.display());
+        if !kinds.contains(&kind) {
+            kinds.push(kind);
+        }
+    }
+    assert_eq!(kinds.len(), 5);
+}
+
+#[test]
+fn a_version_1_chain_keeps_its_functions() {
+    let chain = Evolved::from_bytes(&Desk::new().read("chain.evo")).unwrap();
+    assert_eq!(
+        chain.to_string(),
+        "the chain [cos,sin,tan,log,sum,running_avg,discrete_avg,abs,inverse,neg_step_function,\
+         pos_step_function,max_pool,sigmoid,linear_transform,pow,convolve]"
+    );
+}
+
+const HALF_DONE: &str = "prove-batch many-rows.csv --model many-ram.wnn --message pinned";
+
+#[test]
+fn a_half_finished_version_1_batch_carries_on() {
+    let desk = Desk::new();
+    let first = desk.read("half/000000.proof");
+    let report = desk.ok(&format!("{HALF_DONE} -o half"));
+    assert!(report["already_done"] == 3 && report["proved"] == 4, "{report}");
+    assert_eq!(desk.read("half/000000.proof"), first);
+    assert_eq!(desk.ok("verify half --model many-ram.wnn")["total"], 7);
+}
+
+#[test]
+fn a_half_finished_version_1_aggregate_carries_on() {
+    let desk = Desk::new();
+    let report = desk.ok(&format!("{HALF_DONE} -o half.proof --aggregate --lookup residue"));
+    assert!(report["already_done"] == 5 && report["proved"] == 2, "{report}");
+    assert_eq!(desk.ok("verify half.proof --model many-ram.wnn")["count"], 7);
 }

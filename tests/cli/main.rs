@@ -15,6 +15,7 @@ use std::{
     path::{Path, PathBuf},
     process::{Command, Output},
 };
+use walkdir::WalkDir;
 
 const BINARY: &str = env!("CARGO_BIN_EXE_zkwnn");
 
@@ -26,12 +27,12 @@ impl Desk {
         let desk = Self(tempfile::tempdir().unwrap());
         let fixtures = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures");
         for folder in [fixtures.join("v1"), fixtures] {
-            for path in fs::read_dir(folder)
-                .unwrap()
-                .map(|entry| entry.unwrap().path())
-                .filter(|path| path.is_file())
-            {
-                fs::copy(&path, desk.0.path().join(path.file_name().unwrap())).unwrap();
+            let entries = WalkDir::new(&folder)
+                .into_iter()
+                .filter_entry(|entry| entry.depth() == 0 || entry.file_name() != "v1");
+            for entry in entries.map(Result::unwrap).filter(|entry| entry.file_type().is_file()) {
+                let name = entry.path().strip_prefix(&folder).unwrap();
+                desk.write(name.to_str().unwrap(), fs::read(entry.path()).unwrap());
             }
         }
         desk
