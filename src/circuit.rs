@@ -12,8 +12,6 @@ mod features;
 mod gadgets;
 pub(crate) mod gates;
 mod hash;
-mod key;
-pub(crate) mod params;
 mod placement;
 mod planner;
 mod ram;
@@ -31,10 +29,7 @@ pub(crate) use claim::instance;
 pub(crate) use columns::Columns;
 pub use columns::Layout;
 use features::Features;
-pub(crate) use key::CircuitKey;
-#[cfg(feature = "prover")]
-pub(crate) use key::transcript_hash;
-pub(crate) use placement::{Advice, Structure};
+pub(crate) use placement::{Advice, Cell, Structure};
 use serde::{Deserialize, Serialize};
 #[cfg(feature = "prover")]
 pub(crate) use standalone::Standalone;

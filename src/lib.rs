@@ -35,6 +35,7 @@ pub mod format;
 pub mod input;
 pub mod model;
 pub mod proof;
+mod proof_system;
 #[cfg(feature = "prover")]
 pub mod prover;
 pub mod text;

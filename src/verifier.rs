@@ -18,12 +18,13 @@ mod tests;
 mod verified;
 
 use crate::{
-    circuit::{Circuit, Layout, Variant, params},
+    circuit::{Circuit, Layout, Variant},
     field::Fp,
     format::Digest,
     input::InputKind,
     model::Model,
     proof::{Chunk, Key, MAX_CHUNK_CLAIMS, MAX_MESSAGE_BYTES, Place, Proof, Statement},
+    proof_system::params,
 };
 use halo2_proofs::{
     pasta::EqAffine,

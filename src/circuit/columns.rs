@@ -157,22 +157,6 @@ impl Layout {
         self.degree() - 2
     }
 
-    /// The exact length of halo2's proof of this many inputs at once.
-    pub fn transcript_bytes(self, inputs: usize) -> usize {
-        let (columns, k) = (self.columns(), self.k as usize);
-        let copied = columns.copied.len() + 1;
-        let products = copied.div_ceil(self.columns_per_product());
-        let lookups = usize::from(columns.lookup.is_some());
-
-        let mut reaches = [&columns.reach[..], &[1, 2]].concat();
-        reaches.sort_unstable();
-        reaches.dedup();
-        let point_sets = reaches.len() + usize::from(products > 1) + lookups;
-        let shared = columns.fixed + copied + 2 + self.degree() + point_sets + 2 * k + 3;
-        let advice = columns.reach.len() + columns.reach.iter().sum::<usize>();
-        32 * (inputs * (advice + 4 * products + 8 * lookups) + shared)
-    }
-
     pub(crate) fn columns(self) -> Columns {
         let mut all = Columns {
             input: None,

@@ -16,8 +16,8 @@ pub(crate) type Advice = Vec<Vec<Fp>>;
 /// A cell of an advice column.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Cell {
-    pub(super) column: usize,
-    pub(super) row: usize,
+    pub(crate) column: usize,
+    pub(crate) row: usize,
 }
 
 /// The part of a circuit that no input changes.
@@ -26,9 +26,9 @@ pub(crate) struct Structure {
     /// All rows of each fixed column.
     pub(crate) fixed: Vec<Vec<Fp>>,
     /// Cells that must be equal. These pairs and the next form no cycle.
-    pub(super) copies: Vec<[Cell; 2]>,
+    pub(crate) copies: Vec<[Cell; 2]>,
     /// Cells that must equal a row of the instance column.
-    pub(super) public: Vec<(Cell, usize)>,
+    pub(crate) public: Vec<(Cell, usize)>,
 }
 
 pub(super) fn advice(layout: Layout, trace: &Trace) -> Advice {

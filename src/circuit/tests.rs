@@ -149,33 +149,6 @@ fn a_model_past_the_largest_circuit_is_refused() {
 }
 
 #[test]
-fn shipped_parameters_are_halo2s() {
-    let sizes: Vec<_> =
-        (0..=Layout::MAX_K).filter_map(|k| Some((k, params::shipped(k)?))).collect();
-    assert_eq!(sizes.len(), 7);
-    for (k, shipped) in sizes {
-        assert!(
-            shipped == params::encode(&halo2_proofs::poly::commitment::Params::new(k)),
-            "k = {k}"
-        );
-    }
-}
-
-#[test]
-fn a_rebuilt_key_is_the_generated_one() {
-    for (filter, variant) in
-        [Filter::Ram, blooms(2, 4)[0]].into_iter().flat_map(|f| Variant::all().map(move |v| (f, v)))
-    {
-        let structure = Circuit::new(&Shape::small(filter).model(0), variant).unwrap().structure();
-        let (rebuilt, real) = (
-            CircuitKey::new(&structure).rebuild().unwrap(),
-            structure.verifying_key(params::get(structure.layout.k)),
-        );
-        assert_eq!(format!("{:?}", rebuilt.pinned()), format!("{:?}", real.pinned()));
-    }
-}
-
-#[test]
 fn the_widest_layouts_leave_a_row_for_each_column() {
     for memory in
         [columns::Memory::Ram { fan_in: 8 }, columns::Memory::Table { words: Layout::MAX_WORDS }]

@@ -3,10 +3,10 @@ use super::{
     prove::ProveOptions,
 };
 use crate::{
-    circuit::params,
     compute::{self, Gpu, Vectors},
     field::Fp,
     input::{self, InputKind},
+    proof_system::params,
     prover::{Backend, Prover},
     verifier::{Requirements, Verifier},
 };

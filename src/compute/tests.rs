@@ -8,9 +8,9 @@ use super::{
     packed::{MAX_WIDTH, Packed, Pasta, with_packed},
 };
 use crate::{
-    circuit::params,
     field::{self, Fp},
     model::tests::rng,
+    proof_system::params,
 };
 use ff::Field;
 use halo2_proofs::arithmetic::{best_multiexp, eval_polynomial};

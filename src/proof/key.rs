@@ -1,10 +1,11 @@
 //! Key files: what a verifier needs of a model, in a few kilobytes.
 
 use crate::{
-    circuit::{Circuit, CircuitKey, TooLarge, Variant},
+    circuit::{Circuit, TooLarge, Variant},
     format::{Digest, FileKind, FormatError},
     input::InputKind,
     model::{self, Model},
+    proof_system::CircuitKey,
 };
 use serde::{Deserialize, Serialize};
 

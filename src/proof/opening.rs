@@ -1,9 +1,10 @@
 //! A proof's seal, and the secret that opens it.
 
 use crate::{
-    circuit::{Layout, params},
+    circuit::Layout,
     field::Fp,
     format::{Digest, FileKind, FormatError},
+    proof_system::params,
 };
 use ff::PrimeField;
 use group::GroupEncoding;

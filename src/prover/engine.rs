@@ -7,13 +7,14 @@ use super::{
 #[cfg(feature = "gpu")]
 use crate::compute::{Gpu, gpu::GpuTable};
 use crate::{
-    circuit::{Circuit, params},
+    circuit::Circuit,
     compute::{
         Vectors,
         cpu_msm::{self, Table},
         packed::with_packed,
     },
     field::Fp,
+    proof_system::params,
 };
 use std::{rc::Rc, sync::Arc};
 

@@ -5,13 +5,14 @@ use super::{
     session::{Bases, Blinding, Column},
 };
 use crate::{
-    circuit::{Circuit, Columns, Layout, Structure, gates::Constants, params, transcript_hash},
+    circuit::{Circuit, Columns, Layout, Structure, gates::Constants},
     compute::{
         cpu_msm::Table,
         ntt::{Coefficients, Domain, Scalars, Values},
     },
     field::{self, Fp},
     proof::Key,
+    proof_system::{params, transcript_hash},
 };
 use ff::{Field, PrimeField};
 use pasta_curves::{Eq, EqAffine, arithmetic::CurveExt};

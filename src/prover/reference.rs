@@ -1,7 +1,10 @@
 //! halo2's own prover, which ours must match byte for byte.
 
 use super::Task;
-use crate::circuit::{Circuit, Standalone, Structure, params};
+use crate::{
+    circuit::{Circuit, Standalone, Structure},
+    proof_system::params,
+};
 use halo2_proofs::{
     circuit::Value,
     pasta::EqAffine,

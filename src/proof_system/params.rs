@@ -2,7 +2,7 @@
 //!
 //! Deriving them takes seconds, so the usual sizes are shipped. A test derives them again.
 
-use super::Layout;
+use crate::circuit::Layout;
 use group::GroupEncoding;
 use halo2_proofs::{pasta::EqAffine, poly::commitment::Params};
 use std::{borrow::Cow, sync::OnceLock};

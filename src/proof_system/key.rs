@@ -4,8 +4,11 @@
 //! a key is only its columns' commitments. So halo2 is given a nearly empty circuit of the same
 //! layout, under a Lagrange basis chosen to make that circuit's commitments the wanted ones.
 
-use super::{Layout, Structure, params, placement::Cell};
-use crate::field::{self, Fp};
+use super::params;
+use crate::{
+    circuit::{Cell, Layout, Structure},
+    field::{self, Fp},
+};
 use ff::{Field, PrimeField};
 use group::{Curve, GroupEncoding};
 use halo2_proofs::{

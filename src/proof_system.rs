@@ -1,0 +1,14 @@
+//! halo2 as this crate uses it: its parameters, its verifying keys, and the shape of its proofs.
+//!
+//! The prover and the verifier both build on this. It knows a circuit only by its layout and its
+//! fixed structure, and uses halo2's arithmetic alone.
+
+mod key;
+pub(crate) mod params;
+#[cfg(test)]
+mod tests;
+mod transcript;
+
+pub(crate) use key::CircuitKey;
+#[cfg(feature = "prover")]
+pub(crate) use key::transcript_hash;
