@@ -20,6 +20,7 @@ mod standalone;
 mod table;
 #[cfg(test)]
 pub(crate) mod tests;
+mod variant;
 
 use crate::{field::Fp, model::Model};
 use builder::{Builder, Trace, Var};
@@ -28,60 +29,13 @@ pub(crate) use claim::instance;
 #[cfg(feature = "prover")]
 pub(crate) use columns::Columns;
 pub use columns::Layout;
+pub(crate) use columns::Memory;
 use features::Features;
 pub(crate) use placement::{Advice, Cell, Structure};
-use serde::{Deserialize, Serialize};
 #[cfg(feature = "prover")]
 pub(crate) use standalone::Standalone;
 use table::Table;
-
-/// How tables are stored in the circuit.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
-pub enum Lookup {
-    /// Many entries side by side in each field element.
-    #[default]
-    Packed,
-    /// Sixteen votes as the pattern of squares that follows a number. Slower; for comparison.
-    Residue,
-}
-
-/// The choices that give one model different circuits, and so different keys.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub struct Variant {
-    /// Whether a proof commits to its input. If not, it says only that some input exists.
-    pub sealed: bool,
-    /// How tables are stored.
-    pub lookup: Lookup,
-    /// Whether many inputs share one proof.
-    pub aggregate: bool,
-}
-
-impl Default for Variant {
-    fn default() -> Self {
-        Self { sealed: true, lookup: Lookup::Packed, aggregate: false }
-    }
-}
-
-impl Variant {
-    /// Every variant, the default first.
-    pub fn all() -> impl Iterator<Item = Self> {
-        (0..8).map(|bits| Self {
-            aggregate: bits & 1 != 0,
-            sealed: bits & 2 == 0,
-            lookup: if bits & 4 == 0 { Lookup::Packed } else { Lookup::Residue },
-        })
-    }
-}
-
-impl std::fmt::Display for Variant {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let sealing = if self.sealed { "sealed" } else { "unsealed" };
-        let lookup = if self.lookup == Lookup::Packed { "packed" } else { "residue" };
-        write!(f, "{sealing}, {lookup}, {}", if self.aggregate { "aggregate" } else { "single" })
-    }
-}
+pub use variant::{Lookup, Variant};
 
 /// The model does not fit in the largest circuit.
 #[derive(Debug, thiserror::Error)]

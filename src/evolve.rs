@@ -6,6 +6,7 @@ mod chain;
 mod mutation;
 mod network;
 mod primitive;
+mod stored;
 #[cfg(test)]
 mod tests;
 
@@ -20,7 +21,6 @@ use network::Network;
 pub use primitive::Primitive;
 use rand::{SeedableRng, seq::SliceRandom};
 use rand_chacha::ChaCha8Rng;
-use serde::{Deserialize, Serialize};
 use std::{collections::BTreeMap, ops::ControlFlow};
 
 /// What is evolved.
@@ -77,14 +77,14 @@ pub struct History {
 }
 
 /// An evolved classifier.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Evolved {
     input: InputKind,
     labels: Vec<String>,
     genome: Genome,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 enum Genome {
     Chain(Chain),
     Network(Network),
@@ -176,7 +176,7 @@ impl History {
 impl Evolved {
     /// Reads and validates a file.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, ModelError> {
-        let evolved: Self = FileKind::Evolved.decode(bytes)?;
+        let evolved = stored::decode(bytes)?;
         model::validate_interface(&evolved.input, &evolved.labels)?;
         let valid = match &evolved.genome {
             Genome::Chain(chain) => chain.is_valid(),
@@ -191,7 +191,7 @@ impl Evolved {
 
     /// The classifier's file.
     pub fn to_bytes(&self) -> Vec<u8> {
-        FileKind::Evolved.encode(self)
+        stored::encode(self)
     }
 
     /// What it reads.

@@ -1,10 +1,14 @@
 //! What all of zkwnn's files share: four bytes that name the kind, a version byte, and then a
-//! value in postcard's encoding. docs/formats.md lists the values.
+//! value in postcard's encoding.
+//!
+//! Each kind counts its own versions, and the values of each version are frozen in a module such
+//! as `v1`. A live type may grow, but is always written in the oldest version that can hold it.
+//! So a stored file keeps its bytes, and with them its digest, its hashes and its signatures.
 
-use serde::{Deserialize, Serialize, de::DeserializeOwned};
+pub(crate) mod v1;
+
+use serde::{Deserialize, Serialize};
 use std::fmt;
-
-const VERSION: u8 = 1;
 
 /// The kinds of file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -69,42 +73,71 @@ impl FileKind {
         }
     }
 
-    pub(crate) fn encode(self, value: &impl Serialize) -> Vec<u8> {
-        let header = [self.magic().as_slice(), &[VERSION]].concat();
-        postcard::to_extend(value, header).expect("a vector has room for anything")
+    /// The latest version of this kind of file. Every one from 1 up to it can be read.
+    pub fn latest_version(self) -> u8 {
+        match self {
+            Self::Model => v1::Model::VERSION,
+            Self::Proof => v1::Chunk::VERSION,
+            Self::Opening => v1::Opening::VERSION,
+            Self::Key => v1::Key::VERSION,
+            Self::Evolved => v1::Evolved::VERSION,
+        }
     }
 
-    pub(crate) fn decode<T: Serialize + DeserializeOwned>(
-        self,
-        bytes: &[u8],
-    ) -> Result<T, FormatError> {
-        match self.decode_first(bytes)? {
+    /// What follows the header, in a file of this kind and of a version that can be read.
+    fn body(self, bytes: &[u8]) -> Result<&[u8], FormatError> {
+        match bytes.strip_prefix(self.magic()) {
+            Some([0, ..]) => Err(FormatError::Damaged(self)),
+            Some(&[version, ..]) if version > self.latest_version() => {
+                Err(FormatError::Newer(self, version))
+            }
+            Some([_, body @ ..]) => Ok(body),
+            _ if bytes.is_empty() => Err(FormatError::Empty(self)),
+            _ if self.magic().starts_with(bytes) => Err(FormatError::Truncated(self)),
+            _ => match Self::of(bytes) {
+                Some(found) => Err(FormatError::WrongKind { wanted: self, found }),
+                None => Err(FormatError::Foreign(self)),
+            },
+        }
+    }
+}
+
+/// A value as one version of one kind of file holds it.
+pub(crate) trait Stored: Serialize + Sized {
+    const KIND: FileKind;
+    const VERSION: u8;
+
+    fn encode(&self) -> Vec<u8> {
+        let header = [Self::KIND.magic().as_slice(), &[Self::VERSION]].concat();
+        postcard::to_extend(self, header).expect("a vector has room for anything")
+    }
+
+    fn decode<'a>(bytes: &'a [u8]) -> Result<Self, FormatError>
+    where
+        Self: Deserialize<'a>,
+    {
+        match Self::decode_first(bytes)? {
             (value, []) => Ok(value),
-            _ => Err(FormatError::Damaged(self)),
+            _ => Err(FormatError::Damaged(Self::KIND)),
         }
     }
 
     /// Also gives the bytes that follow. Only the one encoding that we would write is accepted.
-    pub(crate) fn decode_first<T: Serialize + DeserializeOwned>(
-        self,
-        bytes: &[u8],
-    ) -> Result<(T, &[u8]), FormatError> {
-        let body = match (bytes.strip_prefix(self.magic()), Self::of(bytes)) {
-            (Some([VERSION, body @ ..]), _) => body,
-            (Some([0, ..]), _) => return Err(FormatError::Damaged(self)),
-            (Some([version, ..]), _) => return Err(FormatError::Newer(self, *version)),
-            _ if bytes.is_empty() => return Err(FormatError::Empty(self)),
-            _ if self.magic().starts_with(bytes) => return Err(FormatError::Truncated(self)),
-            (_, Some(found)) => return Err(FormatError::WrongKind { wanted: self, found }),
-            (_, None) => return Err(FormatError::Foreign(self)),
-        };
-        match postcard::take_from_bytes(body) {
-            Ok((value, rest)) if self.encode(&value) == bytes[..bytes.len() - rest.len()] => {
-                Ok((value, rest))
-            }
-            Err(postcard::Error::DeserializeUnexpectedEnd) => Err(FormatError::Truncated(self)),
-            _ => Err(FormatError::Damaged(self)),
+    fn decode_first<'a>(bytes: &'a [u8]) -> Result<(Self, &'a [u8]), FormatError>
+    where
+        Self: Deserialize<'a>,
+    {
+        let body = Self::KIND.body(bytes)?;
+        let (value, rest) =
+            postcard::take_from_bytes::<Self>(body).map_err(|error| match error {
+                postcard::Error::DeserializeUnexpectedEnd => FormatError::Truncated(Self::KIND),
+                _ => FormatError::Damaged(Self::KIND),
+            })?;
+        let used = &bytes[..bytes.len() - rest.len()];
+        if value.encode() != used {
+            return Err(FormatError::Damaged(Self::KIND));
         }
+        Ok((value, rest))
     }
 }
 
@@ -121,7 +154,7 @@ impl fmt::Display for FileKind {
 }
 
 /// A BLAKE2b-256 hash of a file.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Digest(pub [u8; 32]);
 
 impl Digest {

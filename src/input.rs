@@ -15,6 +15,7 @@ mod schema;
 mod sketch;
 #[cfg(feature = "files")]
 mod source;
+mod stored;
 #[cfg(feature = "files")]
 mod table;
 #[cfg(test)]
@@ -25,7 +26,6 @@ use image::{
     imageops::{FilterType, resize},
 };
 pub use schema::{Column, Encoding, Feature, Schema};
-use serde::{Deserialize, Serialize};
 use sketch::Sketch;
 #[cfg(feature = "files")]
 pub use {
@@ -42,7 +42,7 @@ pub const DRAWING_SIDE: usize = 28;
 pub type Stroke = Vec<[f32; 2]>;
 
 /// What a model's input bytes mean.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum InputKind {
     /// Light ink on black, cropped, scaled and centred in 28 × 28 as MNIST's digits are.
     Drawing,

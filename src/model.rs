@@ -6,6 +6,7 @@
 mod bloom;
 mod infer;
 mod pooling;
+mod stored;
 #[cfg(test)]
 pub(crate) mod tests;
 #[cfg(feature = "hdf5")]
@@ -20,7 +21,7 @@ pub use bloom::{Bloom, Hash, MAX_BLOOM_FAN_IN};
 pub(crate) use infer::{BLOCK, Block};
 pub use infer::{Prediction, winner};
 pub use pooling::{Pool, Pooling};
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use std::{collections::HashSet, ops::RangeInclusive, sync::Arc};
 
 /// The most classes that a model may have: one vote for each must fit in a field element.
@@ -36,7 +37,7 @@ const MAX_LABEL_BYTES: usize = 200;
 pub(crate) const MASK_BITS: usize = u16::BITS as usize;
 
 /// One input of a filter: the bit `input[index] >= threshold`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Wire {
     /// The byte of the pooled input that is read.
     pub index: u32,
@@ -50,7 +51,7 @@ impl Wire {
 }
 
 /// How a filter's input bits, read as a little-endian number, choose table entries.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 pub enum Filter {
     /// The number is the entry.
     Ram,
@@ -59,7 +60,7 @@ pub enum Filter {
 }
 
 /// A model's contents before they are checked.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Parts {
     /// What the input bytes mean.
     pub input: InputKind,
@@ -123,7 +124,7 @@ impl Model {
             let entries = 0..parts.filters() * parts.entries();
             masks.extend(entries.map(|entry| parts.vote_bits(entry * classes + first, count)));
         }
-        let digest = Digest::of(&FileKind::Model.encode(&parts));
+        let digest = Digest::of(&parts.to_bytes());
         Ok(Self { digest, masks: masks.into(), parts: Arc::new(parts) })
     }
 
@@ -141,12 +142,12 @@ impl Model {
         if FileKind::of(bytes) == Some(FileKind::Evolved) {
             return Err(ModelError::Evolved);
         }
-        Self::new(FileKind::Model.decode(bytes)?)
+        Self::new(Parts::from_bytes(bytes)?)
     }
 
     /// The model's file.
     pub fn to_bytes(&self) -> Vec<u8> {
-        FileKind::Model.encode(&*self.parts)
+        self.parts.to_bytes()
     }
 
     /// The built-in model of handwritten digits.

@@ -265,7 +265,7 @@ impl Prover {
         let finished = public.into_iter().zip(transcripts);
         Ok(finished
             .map(|((statement, openings), transcript)| {
-                (Chunk { statement, transcript, signature: Vec::new() }, openings)
+                (Chunk { statement, transcript, signature: None }, openings)
             })
             .collect())
     }

@@ -145,12 +145,12 @@ impl Verifier {
         proof: &'a Proof,
         required: &Requirements,
     ) -> Result<Vec<Admitted<'a>>, Rejection> {
-        let first = &proof.chunks.first().ok_or(Rejection::Malformed)?.statement;
+        let first = proof.statement();
         if first.model != self.digest {
             return Err(Rejection::OtherModel { named: first.model, wanted: self.digest });
         }
-        for (index, Chunk { statement, .. }) in proof.chunks.iter().enumerate() {
-            let count = proof.chunks.len() as u32;
+        for (index, Chunk { statement, .. }) in proof.chunks().iter().enumerate() {
+            let count = proof.chunks().len() as u32;
             let place = first.place.map(|first| Place { index: index as u32, count, ..first });
             let alike = (statement.model, statement.variant(), &statement.message)
                 == (first.model, first.variant(), &first.message);
@@ -159,7 +159,7 @@ impl Verifier {
             }
             self.check(statement, required)?;
         }
-        if !proof.chunks.iter().all(Chunk::is_of_its_job) {
+        if !proof.chunks().iter().all(Chunk::is_of_its_job) {
             return Err(Rejection::Rearranged);
         }
 
@@ -168,13 +168,13 @@ impl Verifier {
             let fits = |chunk: &Chunk| {
                 chunk.transcript.len() == layout.transcript_bytes(chunk.statement.claims.len())
             };
-            proof.chunks.iter().all(fits).then_some(()).ok_or(Rejection::Malformed)
+            proof.chunks().iter().all(fits).then_some(()).ok_or(Rejection::Malformed)
         })?;
         let admit = |chunk: &'a Chunk| {
             let instances = chunk.statement.instances(self.labels.len());
             Admitted { chunk, keys: keys.clone(), instances }
         };
-        Ok(proof.chunks.iter().map(admit).collect())
+        Ok(proof.chunks().iter().map(admit).collect())
     }
 
     fn check(&self, statement: &Statement, required: &Requirements) -> Result<(), Rejection> {

@@ -107,7 +107,7 @@ impl WnnConfig {
         // column order, for the first gate, gives our prover an order that it can know.
         let mut row = Queries::default();
         let mut constraints = Vec::new();
-        meta.create_gate(if layout.sealed { "input" } else { "arithmetic" }, |cells| {
+        meta.create_gate(if layout.variant.sealed { "input" } else { "arithmetic" }, |cells| {
             for (&column, &reach) in config.advice.iter().zip(&columns.reach) {
                 let rotations = (0..reach as i32).map(Rotation);
                 row.advice.push(rotations.map(|at| cells.query_advice(column, at)).collect());

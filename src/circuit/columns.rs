@@ -1,23 +1,22 @@
 //! The circuit's shape, and the number that each column has in it.
 
+use super::variant::Variant;
 use crate::model::MAX_RAM_FAN_IN;
-use serde::{Deserialize, Serialize};
 use std::ops::Range;
 
 /// The rows and columns of a circuit. Models with one layout differ only in fixed values.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Layout {
     /// There are 2^k rows.
     pub(crate) k: u32,
     /// Copies of the arithmetic unit, side by side.
     pub(crate) lanes: usize,
-    pub(crate) sealed: bool,
-    pub(crate) aggregate: bool,
+    pub(crate) variant: Variant,
     pub(crate) memory: Memory,
 }
 
 /// Where the model's tables are.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Memory {
     /// In fixed columns, one filter a row.
     Ram { fan_in: usize },
@@ -128,7 +127,7 @@ impl Layout {
     /// The highest degree of any constraint.
     pub fn degree(self) -> usize {
         // A higher degree moves bytes from each input's products to the quotient that all share.
-        let least = if self.aggregate { 8 } else { 5 };
+        let least = if self.variant.aggregate { 8 } else { 5 };
         match self.memory {
             Memory::Ram { fan_in } => fan_in.max(least),
             Memory::Table { .. } => least,
@@ -168,7 +167,7 @@ impl Layout {
             copied: Vec::new(),
             fixed: 1,
         };
-        all.input = self.sealed.then(|| all.add_byte());
+        all.input = self.variant.sealed.then(|| all.add_byte());
         for _ in 0..self.lanes {
             let [carry, a, b, product, constant, a_is_byte, b_is_bit] =
                 std::array::from_fn(|_| all.add_fixed(1).start);

@@ -57,15 +57,8 @@ pub(super) fn plan(model: &Model, variant: Variant) -> Result<Circuit, TooLarge>
         let memory = table.map_or(Memory::Ram { fan_in: parts.fan_in }, |table| Memory::Table {
             words: table.words(model),
         });
-        let layouts = (Layout::MIN_K..=Layout::MAX_K).filter_map(|k| {
-            needs.fit(Layout {
-                k,
-                lanes: 0,
-                sealed: variant.sealed,
-                aggregate: variant.aggregate,
-                memory,
-            })
-        });
+        let layouts = (Layout::MIN_K..=Layout::MAX_K)
+            .filter_map(|k| needs.fit(Layout { k, lanes: 0, variant, memory }));
         Some((layouts.min_by_key(|&layout| cost(layout))?, table))
     });
     let (layout, table) = candidates.min_by_key(|&(layout, _)| cost(layout)).ok_or(TooLarge)?;
@@ -81,8 +74,7 @@ fn packings(model: &Model) -> impl Iterator<Item = Option<Table>> {
                 let layout = Layout {
                     k,
                     lanes: 1,
-                    sealed: true,
-                    aggregate: false,
+                    variant: Variant::default(),
                     memory: Memory::Table { words },
                 };
                 Table::Packed(Packing { words, chunks }).rows(model) < layout.capacity()

@@ -156,8 +156,7 @@ fn the_widest_layouts_leave_a_row_for_each_column() {
         let layout = Layout {
             k: Layout::MIN_K,
             lanes: Layout::MAX_LANES,
-            sealed: true,
-            aggregate: false,
+            variant: Variant::default(),
             memory,
         };
         assert!(layout.columns().fixed + layout.columns().copied.len() + 1 < layout.capacity());

@@ -121,7 +121,7 @@ fn describe_model(model: &Model, variant: Variant) -> (Value, Vec<String>) {
             let proof_bytes = Chunk {
                 statement,
                 transcript: vec![0; layout.transcript_bytes(1)],
-                signature: Vec::new(),
+                signature: None,
             }
             .to_bytes()
             .len();
@@ -139,7 +139,7 @@ fn describe_model(model: &Model, variant: Variant) -> (Value, Vec<String>) {
 }
 
 fn describe_proof(proof: &Proof) -> (Value, Vec<String>) {
-    let (first, bytes) = (&proof.chunks[0].statement, proof.to_bytes().len());
+    let (first, bytes) = (proof.statement(), proof.to_bytes().len());
     let mut lines = vec![
         "This proof has NOT been verified. It claims:".to_owned(),
         format!("Model:   {}", first.model),

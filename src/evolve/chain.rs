@@ -8,15 +8,14 @@ use super::{
 use rand::{RngExt, seq::IndexedRandom};
 use rand_chacha::ChaCha8Rng;
 use rayon::prelude::*;
-use serde::{Deserialize, Serialize};
 use std::{fmt, str::FromStr};
 
 /// A chain that has not shrunk its input by now ends anyway, and its mean is taken all the same.
 const MAX_LENGTH: usize = 128;
 
 /// Functions, applied in order. The mean of what is left is the guess of the class's number.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Chain(Vec<Primitive>);
+#[derive(Clone, Debug, PartialEq)]
+pub struct Chain(pub(super) Vec<Primitive>);
 
 /// The settings of a search for chains.
 #[derive(Clone, Debug)]

@@ -10,7 +10,6 @@ use super::{
 };
 pub(super) use climber::Climber;
 use rayon::prelude::*;
-use serde::{Deserialize, Serialize};
 use std::fmt;
 
 const MAX_PIXELS: usize = 8;
@@ -18,17 +17,17 @@ const MAX_FUNCTIONS: usize = 4;
 /// Samples that are evaluated together.
 const PAGE: usize = 256;
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub(super) struct Network {
-    weight: f32,
+    pub(super) weight: f32,
     /// By class.
-    nodes: Vec<Vec<Node>>,
+    pub(super) nodes: Vec<Vec<Node>>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-struct Node {
-    pixels: Vec<usize>,
-    functions: Vec<Primitive>,
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct Node {
+    pub(super) pixels: Vec<usize>,
+    pub(super) functions: Vec<Primitive>,
 }
 
 /// For each pixel, its byte in each of [`PAGE`] samples.

@@ -1,6 +1,5 @@
 //! The primitive functions. Each maps a list of values to a list, for eight samples at once.
 
-use serde::{Deserialize, Serialize};
 use std::{fmt, str::FromStr};
 use wide::f32x8;
 
@@ -14,7 +13,7 @@ const LIMIT: f32 = 1e6;
 macro_rules! primitives {
     ($($(#[$doc:meta])* $variant:ident $name:literal,)*) => {
         /// A function from a list of values to a list that is no longer.
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
         pub enum Primitive { $($(#[$doc])* $variant,)* }
 
         impl Primitive {

@@ -1,10 +1,9 @@
 //! What a table model stores about its columns.
 
-use serde::{Deserialize, Serialize};
 use std::fmt;
 
 /// The rules that turn a table's row into a model's input.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Schema {
     /// The number of columns in the training table, ignored ones included.
     pub width: usize,
@@ -15,7 +14,7 @@ pub struct Schema {
 }
 
 /// A column of the training table.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Column {
     /// Counted from 0.
     pub position: usize,
@@ -24,7 +23,7 @@ pub struct Column {
 }
 
 /// A column that the model reads.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Feature {
     /// Which one.
     pub column: Column,
@@ -33,7 +32,7 @@ pub struct Feature {
 }
 
 /// How a cell becomes bytes.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Encoding {
     /// One byte: 0 if empty, else 1 to 255 along these rising knots. Values beyond them clamp.
     Number(Vec<f64>),

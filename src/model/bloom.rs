@@ -3,7 +3,7 @@
 use super::{ModelError, require, within};
 use crate::field::{self, Fp};
 use pasta_curves::arithmetic::VartimeField;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 /// The most inputs that a Bloom filter may read: the cube of any more would wrap the field.
 pub const MAX_BLOOM_FAN_IN: usize = 84;
@@ -11,7 +11,7 @@ pub const MAX_BLOOM_FAN_IN: usize = 84;
 const MAX_HASH_BITS: usize = 62;
 
 /// A function of a filter's input number `x`. Its low bits choose the entries.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 pub enum Hash {
     /// Zero Gravity's x³ mod p.
     MishMash {
@@ -28,7 +28,7 @@ pub enum Hash {
 }
 
 /// The shape of a Bloom filter. It votes for a class when all its chosen entries do.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 pub struct Bloom {
     /// The hash.
     pub hash: Hash,

@@ -17,7 +17,7 @@ pub enum Pool {
 }
 
 /// Square windows that do not overlap. Rows and columns that fill no window are dropped.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 pub struct Pooling {
     /// What each window gives.
     pub pool: Pool,

@@ -1,41 +1,40 @@
 //! Key files: what a verifier needs of a model, in a few kilobytes.
 
 use crate::{
-    circuit::{Circuit, TooLarge, Variant},
-    format::{Digest, FileKind, FormatError},
+    circuit::{Circuit, Layout, Memory, TooLarge, Variant},
+    format::{Digest, FileKind, FormatError, Stored, v1},
     input::InputKind,
     model::{self, Model},
     proof_system::CircuitKey,
 };
-use serde::{Deserialize, Serialize};
+
+const DAMAGED: FormatError = FormatError::Damaged(FileKind::Key);
 
 /// Verifies one model's proofs without the model.
 ///
 /// A key is trusted as a model is. It cannot vouch for the digest that it names, so compare its
 /// [`Key::fingerprint`] with one from a source that you trust.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Key(Contents);
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-struct Contents {
+pub struct Key {
     model: Digest,
     input: InputKind,
     labels: Vec<String>,
-    circuits: Vec<(Variant, CircuitKey)>,
+    circuits: Vec<CircuitKey>,
 }
 
 impl Key {
     /// Runs halo2's key generation for each variant.
     pub fn new(model: &Model, variants: &[Variant]) -> Result<Self, TooLarge> {
-        let circuits = variants.iter().map(|&variant| {
-            Ok((variant, CircuitKey::new(&Circuit::new(model, variant)?.structure())))
-        });
-        Ok(Self(Contents {
+        let mut circuits = Vec::new();
+        for &variant in variants {
+            circuits.push(CircuitKey::new(&Circuit::new(model, variant)?.structure()));
+        }
+        Ok(Self {
             model: model.digest(),
             input: model.input().clone(),
             labels: model.labels().to_vec(),
-            circuits: circuits.collect::<Result<_, _>>()?,
-        }))
+            circuits,
+        })
     }
 
     /// The key of [`Model::digits`].
@@ -45,19 +44,25 @@ impl Key {
 
     /// Reads a key file.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, FormatError> {
-        let contents: Contents = FileKind::Key.decode(bytes)?;
-        let fits = |(variant, key): &(Variant, CircuitKey)| {
-            key.layout.is_valid() && key.layout.sealed == variant.sealed
-        };
-        let valid = model::validate_interface(&contents.input, &contents.labels).is_ok()
-            && (1..=Variant::all().count()).contains(&contents.circuits.len())
-            && contents.circuits.iter().all(fits);
-        valid.then_some(Self(contents)).ok_or(FormatError::Damaged(FileKind::Key))
+        let v1::Key { model, input, labels, circuits } = v1::Key::decode(bytes)?;
+        let input = InputKind::from(input);
+        model::validate_interface(&input, &labels).map_err(|_| DAMAGED)?;
+        if !(1..=Variant::all().count()).contains(&circuits.len()) {
+            return Err(DAMAGED);
+        }
+        let circuits = circuits.into_iter().map(load_circuit).collect::<Result<_, _>>()?;
+        Ok(Self { model: Digest(model), input, labels, circuits })
     }
 
     /// The key's file.
     pub fn to_bytes(&self) -> Vec<u8> {
-        FileKind::Key.encode(&self.0)
+        let stored = v1::Key {
+            model: self.model.0,
+            input: (&self.input).into(),
+            labels: self.labels.clone(),
+            circuits: self.circuits.iter().map(store_circuit).collect(),
+        };
+        stored.encode()
     }
 
     /// A hash of all that the key holds.
@@ -67,31 +72,62 @@ impl Key {
 
     /// The digest of the model that the key says it belongs to.
     pub fn model(&self) -> Digest {
-        self.0.model
+        self.model
     }
 
     /// What that model reads.
     pub fn input(&self) -> &InputKind {
-        &self.0.input
+        &self.input
     }
 
     /// That model's class names.
     pub fn labels(&self) -> &[String] {
-        &self.0.labels
+        &self.labels
     }
 
     /// The kinds of proof that this key can verify.
     pub fn variants(&self) -> Vec<Variant> {
-        self.0.circuits.iter().map(|(variant, _)| *variant).collect()
+        self.circuits.iter().map(|circuit| circuit.layout.variant).collect()
     }
 
     /// Whether generating the key again from `model` gives this one.
     pub fn belongs_to(&self, model: &Model) -> bool {
-        self.model() == model.digest()
+        self.model == model.digest()
             && Self::new(model, &self.variants()).is_ok_and(|key| key == *self)
     }
 
     pub(crate) fn circuit(&self, variant: Variant) -> Option<&CircuitKey> {
-        self.0.circuits.iter().find(|(covered, _)| *covered == variant).map(|(_, key)| key)
+        self.circuits.iter().find(|circuit| circuit.layout.variant == variant)
     }
+}
+
+fn store_circuit(CircuitKey { layout, commitments, hash }: &CircuitKey) -> v1::CircuitKey {
+    let Layout { k, lanes, variant, memory } = *layout;
+    v1::CircuitKey {
+        variant: variant.into(),
+        k,
+        lanes,
+        sealed: variant.sealed,
+        aggregate: variant.aggregate,
+        memory: match memory {
+            Memory::Ram { fan_in } => v1::Memory::Ram { fan_in },
+            Memory::Table { words } => v1::Memory::Table { words },
+        },
+        commitments: commitments.clone(),
+        hash: *hash,
+    }
+}
+
+fn load_circuit(stored: v1::CircuitKey) -> Result<CircuitKey, FormatError> {
+    let variant = Variant::from(stored.variant);
+    let memory = match stored.memory {
+        v1::Memory::Ram { fan_in } => Memory::Ram { fan_in },
+        v1::Memory::Table { words } => Memory::Table { words },
+    };
+    let layout = Layout { k: stored.k, lanes: stored.lanes, variant, memory };
+    let is_consistent = stored.sealed == variant.sealed && stored.aggregate == variant.aggregate;
+    if !is_consistent || !layout.is_valid() {
+        return Err(DAMAGED);
+    }
+    Ok(CircuitKey { layout, commitments: stored.commitments, hash: stored.hash })
 }

@@ -1,6 +1,6 @@
 //! Links. A proof travels in the fragment, which browsers send to no server.
 
-use super::{Opening, Proof};
+use super::{Chunk, Opening, Proof};
 use crate::format::{FileKind, FormatError};
 use base64::{Engine, engine::general_purpose::URL_SAFE_NO_PAD};
 
@@ -51,9 +51,7 @@ impl Link {
     fn at_start(text: &str) -> Result<Self, FormatError> {
         let (proof, rest) = read(text, FileKind::Proof, Proof::length_at_start, Proof::from_bytes)?;
         let opening = rest.trim_start_matches('=').strip_prefix("&opening=").map(|rest| {
-            let length = |bytes: &[u8]| {
-                Ok(bytes.len() - FileKind::Opening.decode_first::<Opening>(bytes)?.1.len())
-            };
+            let length = |bytes: &[u8]| Ok(bytes.len() - Opening::read_first(bytes)?.1.len());
             read(rest, FileKind::Opening, length, Opening::from_bytes).map(|(opening, _)| opening)
         });
         Ok(Self { proof, opening: opening.transpose()? })
@@ -72,12 +70,12 @@ impl Link {
 impl Proof {
     /// The length of the proof that `bytes` start with. A chunk says how many follow it.
     fn length_at_start(bytes: &[u8]) -> Result<usize, FormatError> {
-        let (first, mut rest) = FileKind::Proof.decode_first::<super::Chunk>(bytes)?;
+        let (first, mut rest) = Chunk::read_first(bytes)?;
         for _ in 1..first.statement.place.map_or(1, |place| place.count) {
             if rest.is_empty() {
                 return Err(FormatError::Truncated(FileKind::Proof));
             }
-            rest = FileKind::Proof.decode_first::<super::Chunk>(rest)?.1;
+            rest = Chunk::read_first(rest)?.1;
         }
         Ok(bytes.len() - rest.len())
     }

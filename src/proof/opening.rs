@@ -3,13 +3,12 @@
 use crate::{
     circuit::Layout,
     field::Fp,
-    format::{Digest, FileKind, FormatError},
+    format::{Digest, FileKind, FormatError, Stored, v1},
     proof_system::params,
 };
 use ff::PrimeField;
 use group::GroupEncoding;
 use halo2_proofs::poly::{EvaluationDomain, commitment::Blind};
-use serde::{Deserialize, Serialize};
 use std::fmt;
 
 /// A hiding commitment to an input: the proof's own commitment to its input column.
@@ -31,7 +30,7 @@ impl fmt::Display for Seal {
 }
 
 /// An input and the randomness that hides it in one seal. Whoever has this has the input.
-#[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Eq)]
 pub struct Opening {
     input: Vec<u8>,
     /// The column's blinding rows, then the commitment's blinding factor.
@@ -54,12 +53,21 @@ impl Opening {
 
     /// Reads an opening file.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, FormatError> {
-        FileKind::Opening.decode(bytes)
+        match Self::read_first(bytes)? {
+            (opening, []) => Ok(opening),
+            _ => Err(FormatError::Damaged(FileKind::Opening)),
+        }
+    }
+
+    /// Reads the opening that `bytes` start with, and gives the bytes after it.
+    pub(super) fn read_first(bytes: &[u8]) -> Result<(Self, &[u8]), FormatError> {
+        let (v1::Opening { input, blinding }, rest) = v1::Opening::decode_first(bytes)?;
+        Ok((Self { input: input.to_vec(), blinding }, rest))
     }
 
     /// The opening's file.
     pub fn to_bytes(&self) -> Vec<u8> {
-        FileKind::Opening.encode(self)
+        v1::Opening { input: &self.input, blinding: self.blinding.clone() }.encode()
     }
 
     /// The input that this opening claims. Only a verifier can say whether it was the one proved.

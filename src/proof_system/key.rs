@@ -19,15 +19,14 @@ use halo2_proofs::{
     transcript::{Challenge255, Transcript},
 };
 use pasta_curves::arithmetic::VartimeField;
-use serde::{Deserialize, Serialize};
 use std::io;
 
 /// All that is needed to rebuild one circuit's verifying key.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct CircuitKey {
     pub(crate) layout: Layout,
     /// To the fixed columns, then to the permutation's.
-    commitments: Vec<[u8; 32]>,
+    pub(crate) commitments: Vec<[u8; 32]>,
     /// The [`transcript_hash`] of the key that halo2 generated, which the rebuilt one must have.
     pub(crate) hash: [u8; 32],
 }

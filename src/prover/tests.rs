@@ -90,7 +90,8 @@ fn two_proofs_of_one_input_share_no_commitment() {
     let prover = block_on(Prover::new(&model, Variant::default(), Backend::Cpu)).unwrap();
     let input = inputs(&model, 1, 0);
     let proved = block_on(prover.prove_each(&[&input, &input], &Disclosure::default())).unwrap();
-    let elements = |proved: &Proved| proved.proof.chunks[0].transcript.as_chunks::<32>().0.to_vec();
+    let elements =
+        |proved: &Proved| proved.proof.chunks()[0].transcript.as_chunks::<32>().0.to_vec();
     let first = elements(&proved[0]);
     assert!(elements(&proved[1]).iter().all(|element| !first.contains(element)));
 }
@@ -103,7 +104,7 @@ fn length_depends_on_neither_input_nor_class() {
     let inputs: Vec<_> = inputs.chunks(model.input().bytes()).collect();
     let mut proved = block_on(prover.prove_each(&inputs, &Disclosure::default())).unwrap();
     assert!(proved.iter().any(|other| other.class != proved[0].class));
-    proved[0].proof.chunks[0].statement.claims[0].class = 199;
+    proved[0].proof.chunks_mut()[0].statement.claims[0].class = 199;
     assert!(
         proved.iter().all(|other| other.proof.to_bytes().len() == proved[0].proof.to_bytes().len())
     );

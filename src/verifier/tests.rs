@@ -46,7 +46,7 @@ fn aggregate(model: &Model, job: u8) -> (Proof, Vec<Opening>) {
         .unwrap()
     };
     let (chunks, openings): (_, Vec<_>) = (0..3).map(chunk).unzip();
-    (Proof { chunks }, openings.concat())
+    (Proof::from_chunks(chunks).unwrap(), openings.concat())
 }
 
 #[test]
@@ -89,10 +89,10 @@ fn changing_what_a_proof_says_gets_it_rejected() {
     ];
     for (change, reason) in cases {
         let mut changed = proof.clone();
-        change(&mut changed.chunks[0]);
+        change(&mut changed.chunks_mut()[0]);
         assert_eq!(check(&verifier, &changed).unwrap_err(), reason);
     }
-    assert_eq!(check(&verifier, &Proof { chunks: Vec::new() }).unwrap_err(), Rejection::Malformed);
+    assert_eq!(Proof::from_chunks(Vec::new()), None);
 }
 
 #[test]
@@ -110,7 +110,7 @@ fn a_proof_fits_no_other_model_even_under_its_digest() {
         change(&mut parts);
         let (verifier, mut proof) = (Verifier::new(&Model::new(parts).unwrap()), proof.clone());
         assert!(matches!(check(&verifier, &proof), Err(Rejection::OtherModel { .. })));
-        proof.chunks[0].statement.model = verifier.model();
+        proof.chunks_mut()[0].statement.model = verifier.model();
         assert_eq!(check(&verifier, &proof).unwrap_err(), Rejection::False);
     }
 }
@@ -175,13 +175,13 @@ fn an_aggregate_cannot_be_rearranged() {
         &|chunks| chunks.swap(0, 1),
         &|chunks| _ = chunks.pop(),
         &|chunks| chunks.push(chunks[2].clone()),
-        &|chunks| chunks[1] = other.chunks[1].clone(),
+        &|chunks| chunks[1] = other.chunks()[1].clone(),
     ];
     for change in moves {
         let mut changed = proof.clone();
-        change(&mut changed.chunks);
+        change(changed.chunks_mut());
         assert_eq!(check(&verifier, &changed).unwrap_err(), Rejection::Rearranged);
-        renumber(&mut changed.chunks);
+        renumber(changed.chunks_mut());
         assert_eq!(check(&verifier, &changed).unwrap_err(), Rejection::False);
     }
 
@@ -198,8 +198,8 @@ fn an_aggregate_cannot_be_rearranged() {
     ];
     for edit in edits {
         let mut changed = proof.clone();
-        edit(&mut changed.chunks[1]);
-        job.sign(&mut changed.chunks[1]);
+        edit(&mut changed.chunks_mut()[1]);
+        job.sign(&mut changed.chunks_mut()[1]);
         assert!(check(&verifier, &changed).is_err());
     }
 }
@@ -208,9 +208,9 @@ fn an_aggregate_cannot_be_rearranged() {
 fn a_stranger_cannot_put_a_true_chunk_of_their_own_in_an_aggregate() {
     let (mut proof, _) = aggregate(&small(), 1);
     // The same job stands in for a stranger who copies its public id, but cannot sign.
-    proof.chunks[2] = aggregate(&small(), 1).0.chunks.remove(2);
+    proof.chunks_mut()[2] = aggregate(&small(), 1).0.chunks_mut().remove(2);
     assert!(check(&Verifier::new(&small()), &proof).is_ok());
-    Job::new([2; 32]).sign(&mut proof.chunks[2]);
+    Job::new([2; 32]).sign(&mut proof.chunks_mut()[2]);
     assert_eq!(check(&Verifier::new(&small()), &proof).unwrap_err(), Rejection::Rearranged);
 }
 
@@ -219,9 +219,9 @@ fn a_stranger_cannot_put_a_true_chunk_of_their_own_in_an_aggregate() {
 fn a_batch_names_each_bad_proof() {
     let mut proofs: Vec<_> = (0..7).map(|seed| prove(&small(), seed).proof).collect();
     proofs.push(aggregate(&small(), 1).0);
-    proofs[0].chunks[0].statement.message.clear();
-    proofs[3].chunks[0].transcript.pop();
-    proofs[4].chunks[0].transcript[40] ^= 1;
+    proofs[0].chunks_mut()[0].statement.message.clear();
+    proofs[3].chunks_mut()[0].transcript.pop();
+    proofs[4].chunks_mut()[0].transcript[40] ^= 1;
     let verdicts = Verifier::new(&small()).verify_batch(&proofs, &Requirements::default());
     assert!((0..8).filter(|&index| verdicts[index].is_err()).eq([0, 3, 4]));
 }

@@ -43,7 +43,7 @@ impl Verified {
                 class: claim.class.into(),
                 label: verifier.labels[usize::from(claim.class)].clone(),
                 scores: claim.scores.clone(),
-                seal: layout.sealed.then_some(Seal(seal)),
+                seal: layout.variant.sealed.then_some(Seal(seal)),
             })
         });
         Self {

@@ -191,7 +191,7 @@ fn a_folder_names_its_bad_proofs_and_repeated_seals() {
 fn a_killed_aggregate_resumes_and_each_sample_opens_alone() {
     let (desk, line) = (desk_with(70), format!("{BATCH} -o all.proof --aggregate"));
     kill_until_done(&desk, &line, || ());
-    assert_eq!(Proof::from_bytes(&desk.read("all.proof")).unwrap().chunks.len(), 2);
+    assert_eq!(Proof::from_bytes(&desk.read("all.proof")).unwrap().chunks().len(), 2);
     assert_eq!(count_openings(&desk, "all.proof.openings"), 70);
     for index in [0, 63, 69] {
         let verdict = desk.ok(&format!(

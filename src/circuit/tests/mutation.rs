@@ -33,7 +33,7 @@ fn count_hints(judge: &Judge, input: &[u8]) -> usize {
 fn is_true(judge: &Judge, advice: &Advice, scores: &[u32]) -> bool {
     let model = judge.circuit.model();
     let has_scores = |input: &[u8]| model.predict(input).unwrap().scores == scores;
-    if !judge.circuit.layout.sealed {
+    if !judge.circuit.layout.variant.sealed {
         return tiny_inputs().any(|input| has_scores(&input));
     }
     let (sealed, padding) = advice[0].split_at(model.input().bytes());

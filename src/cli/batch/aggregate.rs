@@ -32,7 +32,7 @@ impl Run {
             .exists()
             .then(|| files::parse(&store.output, Proof::from_bytes))
             .transpose()?;
-        let mut finished = finished.map(|proof| proof.chunks.into_iter());
+        let mut finished = finished.map(|proof| proof.chunks().to_vec().into_iter());
         fs::create_dir_all(&waiting)?;
 
         let mut tally = Tally { failed, ..Tally::default() };
@@ -46,7 +46,7 @@ impl Run {
             let earlier = match &mut finished {
                 Some(chunks) => chunks.next(),
                 None if path(place.index).exists() => {
-                    files::parse(&path(place.index), Proof::from_bytes)?.chunks.pop()
+                    files::parse(&path(place.index), Proof::from_bytes)?.chunks().last().cloned()
                 }
                 None => None,
             };

@@ -98,7 +98,7 @@ impl Store {
         };
         for path in &proofs {
             let proof = files::parse(path, Proof::from_bytes)?;
-            let same = proof.chunks.iter().all(|chunk| self.job.describes(&chunk.statement));
+            let same = proof.chunks().iter().all(|chunk| self.job.describes(&chunk.statement));
             ensure!(
                 same,
                 "{} was made with another model or other options; use a new output",
@@ -150,7 +150,7 @@ impl Store {
         let path = self.output.join(name(sample.0));
         if path.exists() {
             self.check_same(
-                &files::parse(&path, Proof::from_bytes)?.chunks[0].statement,
+                files::parse(&path, Proof::from_bytes)?.statement(),
                 std::slice::from_ref(sample),
                 model,
             )?;

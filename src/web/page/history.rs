@@ -117,7 +117,7 @@ impl App {
             names.iter().rev().take(count).filter_map(|name| Entry::load(name))
         {
             let (item, statement) =
-                (append::<Element>(&list, "li", ""), &contents.proof.chunks[0].statement);
+                (append::<Element>(&list, "li", ""), contents.proof.statement());
             let picture = append(&item, "canvas", "");
             let input = contents
                 .opening

@@ -1,0 +1,186 @@
+//! Version 1 of every kind of file. It is released, so nothing here may change.
+//!
+//! postcard writes fields in order, and a variant as its number. These types therefore name no
+//! type from outside this module; the `stored` module beside each live type converts.
+
+use super::{FileKind, Stored};
+use serde::{Deserialize, Serialize};
+
+macro_rules! stored_as {
+    ($($type:ty => $kind:ident,)*) => {
+        $(impl Stored for $type {
+            const KIND: FileKind = FileKind::$kind;
+            const VERSION: u8 = 1;
+        })*
+    };
+}
+
+stored_as! {
+    Model<'_> => Model,
+    Chunk<'_> => Proof,
+    Opening<'_> => Opening,
+    Key => Key,
+    Evolved => Evolved,
+    // No file holds these two alone, but they are hashed and signed with a proof's header.
+    Statement => Proof,
+    Signed<'_> => Proof,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) enum Input {
+    Drawing,
+    Picture { width: u16, height: u16, colour: bool },
+    Table { width: usize, label: Column, features: Vec<(Column, Encoding)> },
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Column {
+    pub(crate) position: usize,
+    pub(crate) name: Option<String>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) enum Encoding {
+    Number(Vec<f64>),
+    Category(Vec<String>),
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Model<'a> {
+    pub(crate) input: Input,
+    pub(crate) pool: Pool,
+    pub(crate) pool_side: usize,
+    pub(crate) labels: Vec<String>,
+    pub(crate) filter: Filter,
+    pub(crate) fan_in: usize,
+    /// Each wire's byte and threshold.
+    pub(crate) wires: Vec<(u32, u16)>,
+    pub(crate) votes: &'a [u8],
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) enum Pool {
+    Min,
+    Max,
+    Average,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) enum Filter {
+    Ram,
+    Bloom { hash: Hash, hashes: usize, entry_bits: usize },
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) enum Hash {
+    MishMash { modulus: u64 },
+    Inverse { modulus: u64 },
+    FieldInverse,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Chunk<'a> {
+    pub(crate) statement: Statement,
+    pub(crate) transcript: &'a [u8],
+    /// Empty in a single proof.
+    pub(crate) signature: &'a [u8],
+}
+
+/// The part of a [`Chunk`] that its signature covers.
+#[derive(Serialize)]
+pub(crate) struct Signed<'a> {
+    pub(crate) statement: Statement,
+    pub(crate) transcript: &'a [u8],
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Statement {
+    pub(crate) model: [u8; 32],
+    pub(crate) sealed: bool,
+    pub(crate) lookup: Lookup,
+    pub(crate) message: String,
+    pub(crate) place: Option<Place>,
+    pub(crate) claims: Vec<Claim>,
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Lookup {
+    Packed,
+    Residue,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Place {
+    pub(crate) job: [u8; 32],
+    pub(crate) index: u32,
+    pub(crate) count: u32,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Claim {
+    pub(crate) class: u8,
+    pub(crate) scores: Option<Vec<u32>>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Opening<'a> {
+    pub(crate) input: &'a [u8],
+    /// The input column's blinding rows, then its commitment's blinding factor.
+    pub(crate) blinding: Vec<[u8; 32]>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Key {
+    pub(crate) model: [u8; 32],
+    pub(crate) input: Input,
+    pub(crate) labels: Vec<String>,
+    pub(crate) circuits: Vec<CircuitKey>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct CircuitKey {
+    pub(crate) variant: Variant,
+    pub(crate) k: u32,
+    pub(crate) lanes: usize,
+    /// As in `variant`.
+    pub(crate) sealed: bool,
+    /// As in `variant`.
+    pub(crate) aggregate: bool,
+    pub(crate) memory: Memory,
+    pub(crate) commitments: Vec<[u8; 32]>,
+    pub(crate) hash: [u8; 32],
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Variant {
+    pub(crate) sealed: bool,
+    pub(crate) lookup: Lookup,
+    pub(crate) aggregate: bool,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) enum Memory {
+    Ram { fan_in: usize },
+    Table { words: usize },
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Evolved {
+    pub(crate) input: Input,
+    pub(crate) labels: Vec<String>,
+    pub(crate) genome: Genome,
+}
+
+/// A function is stored as its number, which `evolve::stored` lists.
+#[derive(Serialize, Deserialize)]
+pub(crate) enum Genome {
+    Chain { functions: Vec<u8> },
+    Network { weight: f32, nodes_by_class: Vec<Vec<Node>> },
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Node {
+    pub(crate) pixels: Vec<usize>,
+    pub(crate) functions: Vec<u8>,
+}

@@ -1,0 +1,47 @@
+//! One statement with halo2's proof of it: a whole single proof, or a part of an aggregate.
+
+use super::statement::Statement;
+use crate::format::{FileKind, FormatError, Stored, v1};
+
+/// An Ed25519 signature.
+pub type Signature = [u8; 64];
+
+/// A statement and halo2's proof of it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Chunk {
+    /// What is claimed.
+    pub statement: Statement,
+    /// halo2's proof.
+    pub transcript: Vec<u8>,
+    /// In an aggregate, the [`super::Job`]'s signature of the rest of this chunk.
+    pub signature: Option<Signature>,
+}
+
+impl Chunk {
+    /// This chunk's part of a proof file.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let stored = v1::Chunk {
+            statement: (&self.statement).into(),
+            transcript: &self.transcript,
+            signature: self.signature.as_slice().as_flattened(),
+        };
+        stored.encode()
+    }
+
+    /// Reads the chunk that `bytes` start with, and gives the bytes after it.
+    pub(super) fn read_first(bytes: &[u8]) -> Result<(Self, &[u8]), FormatError> {
+        let (stored, rest) = v1::Chunk::decode_first(bytes)?;
+        let signature = match stored.signature.as_chunks() {
+            ([], []) => None,
+            ([signature], []) => Some(*signature),
+            _ => return Err(FormatError::Damaged(FileKind::Proof)),
+        };
+        let transcript = stored.transcript.to_vec();
+        Ok((Self { statement: stored.statement.into(), transcript, signature }, rest))
+    }
+
+    /// The bytes that the signature covers.
+    pub(super) fn signed_part(&self) -> Vec<u8> {
+        v1::Signed { statement: (&self.statement).into(), transcript: &self.transcript }.encode()
+    }
+}
