@@ -68,7 +68,9 @@ export interface Claim {
   label: string;
   /** Present if the prover revealed them. */
   scores?: number[];
-  /** The seal's short form. An unsealed proof has none. */
+  /** All 256 bits of the seal, in hexadecimal. Scripts compare this. An unsealed proof has none. */
+  seal?: string;
+  /** The seal's short form, for people. */
   fingerprint?: string;
 }
 

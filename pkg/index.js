@@ -4,8 +4,6 @@
 
 /** @typedef {{ default(options: object): Promise<unknown>, handle(request: object): any }} Binary */
 
-const UNREADABLE = ["not-a-proof", "truncated", "newer", "damaged", "bad-opening"];
-
 /**
  * Loads a binary on first use.
  * @param {() => Promise<Binary>} load
@@ -100,19 +98,18 @@ export async function verify(proof, options = {}) {
     verifier({ trusted, proof: bytes, class: wanted, label, message, opening, allowUnsealed });
   let answer = model ? undefined : await check(key);
   // The built-in key needs no prover, but does not cover square-root tables.
-  if (!answer || (!key && answer.refused?.cause === "not-covered"))
+  if (!answer || (!key && answer.rejected?.cause === "not-covered"))
     answer = await check(await prover({ model, task: "convert" }));
-  const { accepted, refused } = answer;
-  if (refused && UNREADABLE.includes(refused.cause)) throw new Error(refused.reason);
-  if (refused) return { accepted: false, reason: refused.reason };
-  const { claims, opened: [index, input] = [claims.length === 1 ? 0 : -1] } = accepted;
+  const { accepted, rejected, unreadable } = answer;
+  if (unreadable) throw new Error(unreadable.reason);
+  if (rejected) return { accepted: false, reason: rejected.reason };
   return {
     accepted: true,
-    ...claims[index],
+    ...accepted.claims[accepted.subject],
     model: accepted.model,
     message: accepted.message,
     sealed: accepted.sealed,
-    claims,
-    input,
+    claims: accepted.claims,
+    input: accepted.input,
   };
 }

@@ -4,6 +4,7 @@
 //! up in its table, and finds there one vote bit per class. A class's score is its vote count.
 
 mod bloom;
+mod class;
 mod infer;
 mod pooling;
 mod stored;
@@ -17,6 +18,7 @@ use crate::{
     input::InputKind,
 };
 pub use bloom::{Bloom, Hash, MAX_BLOOM_FAN_IN};
+pub use class::{ClassError, ClassName};
 #[cfg(feature = "train")]
 pub(crate) use infer::{BLOCK, Block};
 pub use infer::{Prediction, winner};

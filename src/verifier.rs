@@ -15,6 +15,7 @@
 mod rejection;
 #[cfg(all(test, feature = "prover"))]
 mod tests;
+mod verdict;
 mod verified;
 
 use crate::{
@@ -23,7 +24,7 @@ use crate::{
     format::Digest,
     input::InputKind,
     model::Model,
-    proof::{Chunk, Key, MAX_CHUNK_CLAIMS, MAX_MESSAGE_BYTES, Place, Proof, Statement},
+    proof::{Chunk, Key, MAX_CHUNK_CLAIMS, MAX_MESSAGE_BYTES, Place, Proof, Statement, link::Link},
     proof_system::params,
 };
 use halo2_proofs::{
@@ -37,6 +38,7 @@ use std::{
     collections::HashMap,
     sync::{Arc, Mutex},
 };
+pub use verdict::{Accepted, Cause, Finding, Refusal, Verdict};
 pub use verified::{Verified, VerifiedClaim, repeated};
 
 /// What the verifier demands of a proof, beyond being true. The default demands a seal.
@@ -114,6 +116,11 @@ impl Verifier {
             return Err(Rejection::False);
         }
         Ok(Verified::new(self, &chunks))
+    }
+
+    /// Checks a proof and any opening that came with it, and reports as every front end does.
+    pub fn judge(&self, given: &Link, required: &Requirements) -> Verdict {
+        Verdict::new(self.verify(&given.proof, required), given.opening.as_ref())
     }
 
     /// Checks many proofs, sharing most of the work as long as they are true.

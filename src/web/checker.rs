@@ -1,11 +1,11 @@
 //! Verifies. It is a binary of its own, so that opening a link downloads no prover.
 
-use super::protocol::{Accepted, Cause, Check, Shown, Verdict, from_js, to_js};
+use super::protocol::{Check, from_js, to_js};
 use crate::{
     format::{FileKind, FormatError},
-    model::Model,
+    model::{ClassError, ClassName, Model},
     proof::{Key, Opening, link::Link},
-    verifier::{Rejection, Requirements, Verifier},
+    verifier::{Requirements, Verdict, Verifier},
 };
 use serde_bytes::ByteBuf;
 use std::cell::RefCell;
@@ -19,88 +19,44 @@ thread_local! {
 /// Answers one request. A proof that is bad in any way gets a verdict, not an error.
 pub fn handle(request: JsValue) -> Result<JsValue, JsError> {
     let check: Check = from_js(request)?;
-    let verifier = match LAST.take().filter(|(file, _)| *file == check.trusted) {
-        Some((_, verifier)) => verifier,
-        None => match &check.trusted {
+    let verifier = match LAST.take() {
+        Some((file, verifier)) if file == check.trusted => verifier,
+        _ => check.verifier()?,
+    };
+    let required = check.requirements(verifier.labels())?;
+    let verdict = match check.given() {
+        Ok(given) => verifier.judge(&given, &required),
+        Err(error) => Verdict::Unreadable(error.into()),
+    };
+    LAST.set(Some((check.trusted, verifier)));
+    to_js(&verdict)
+}
+
+impl Check {
+    fn verifier(&self) -> Result<Verifier, JsError> {
+        Ok(match &self.trusted {
             None => Verifier::from_key(Key::digits()),
             Some(key) if FileKind::of(key) == Some(FileKind::Key) => {
                 Verifier::from_key(Key::from_bytes(key)?)
             }
             Some(model) => Verifier::new(&Model::from_own_bytes(model)?),
-        },
-    };
-    let named =
-        check.label.as_ref().map(|label| verifier.labels().iter().position(|known| known == label));
-    let named = named
-        .map(|class| class.ok_or_else(|| JsError::new("the model has no class with that label")))
-        .transpose()?;
-    if named.zip(check.class).is_some_and(|(named, numbered)| named != numbered) {
-        return Err(JsError::new("`class` and `label` name different classes"));
+        })
     }
-    let required = Requirements {
-        class: named.or(check.class),
-        message: check.message.clone(),
-        allow_unsealed: check.allow_unsealed,
-    };
-    let verdict = verify(&verifier, &check, &required)
-        .map_or_else(|(cause, reason)| Verdict::Refused { cause, reason }, Verdict::Accepted);
-    LAST.set(Some((check.trusted, verifier)));
-    to_js(&verdict)
-}
 
-fn verify(
-    verifier: &Verifier,
-    check: &Check,
-    required: &Requirements,
-) -> Result<Accepted, (Cause, String)> {
-    let Link { proof, opening } = Link::from_file(&check.proof).map_err(unreadable)?;
-    let given = check
-        .opening
-        .as_ref()
-        .map(|bytes| Opening::from_bytes(bytes))
-        .transpose()
-        .map_err(unreadable)?;
-    let verified = verifier.verify(&proof, required).map_err(rejected)?;
-    let opened = given
-        .or(opening)
-        .map(|opening| Ok((verified.open(&opening)?, ByteBuf::from(opening.input()))));
-    let claims = verified.claims().iter().map(|claim| Shown {
-        class: claim.class,
-        label: claim.label.clone(),
-        scores: claim.scores.clone(),
-        fingerprint: claim.seal.map(|seal| seal.fingerprint()),
-    });
-    Ok(Accepted {
-        model: verified.model().to_string(),
-        message: verified.message().to_owned(),
-        sealed: verified.variant().sealed,
-        claims: claims.collect(),
-        opened: opened.transpose().map_err(rejected)?,
-        repeated: verified.repeated_seals(),
-    })
-}
+    fn requirements(&self, labels: &[String]) -> Result<Requirements, ClassError> {
+        let names = [self.label.clone().map(ClassName::Label), self.class.map(ClassName::Index)];
+        Ok(Requirements {
+            class: ClassName::find_all(names.into_iter().flatten(), labels)?,
+            message: self.message.clone(),
+            allow_unsealed: self.allow_unsealed,
+        })
+    }
 
-fn unreadable(error: FormatError) -> (Cause, String) {
-    let cause = match error {
-        FormatError::Truncated(FileKind::Opening) | FormatError::Damaged(FileKind::Opening) => {
-            Cause::BadOpening
+    fn given(&self) -> Result<Link, FormatError> {
+        let mut given = Link::from_file(&self.proof)?;
+        if let Some(opening) = &self.opening {
+            given.opening = Some(Opening::from_bytes(opening)?);
         }
-        FormatError::Truncated(_) => Cause::Truncated,
-        FormatError::Newer(..) => Cause::Newer,
-        FormatError::Damaged(_) => Cause::Damaged,
-        _ => Cause::NotAProof,
-    };
-    (cause, error.to_string())
-}
-
-fn rejected(rejection: Rejection) -> (Cause, String) {
-    let cause = match rejection {
-        Rejection::False | Rejection::Malformed | Rejection::Rearranged => Cause::Altered,
-        Rejection::OtherModel { .. } => Cause::UnknownModel,
-        Rejection::NotCovered(_) | Rejection::DamagedKey => Cause::NotCovered,
-        Rejection::Unsealed => Cause::Unsealed,
-        Rejection::OtherOpening => Cause::OtherOpening,
-        Rejection::OtherClass | Rejection::OtherMessage => Cause::NotAsRequired,
-    };
-    (cause, rejection.to_string())
+        Ok(given)
+    }
 }

@@ -86,8 +86,8 @@ pub(super) struct Made {
     pub(super) milliseconds: f64,
 }
 
-/// A request to [`super::checker`].
-#[derive(Clone, Serialize, Deserialize)]
+/// A request to [`super::checker`], which gives a [`crate::verifier::Verdict`].
+#[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub(super) struct Check {
     /// The model or key that the verifier chose, or none for the built-in model's key.
@@ -99,50 +99,6 @@ pub(super) struct Check {
     pub(super) label: Option<String>,
     pub(super) message: Option<String>,
     pub(super) allow_unsealed: bool,
-}
-
-#[derive(Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub(super) enum Verdict {
-    Accepted(Accepted),
-    Refused { cause: Cause, reason: String },
-}
-
-#[derive(Serialize, Deserialize)]
-pub(super) struct Accepted {
-    pub(super) model: String,
-    pub(super) message: String,
-    pub(super) sealed: bool,
-    pub(super) claims: Vec<Shown>,
-    /// The claim that an opening belongs to, and its input.
-    pub(super) opened: Option<(usize, ByteBuf)>,
-    /// Groups of claims that share a seal.
-    pub(super) repeated: Vec<Vec<usize>>,
-}
-
-#[derive(Serialize, Deserialize)]
-pub(super) struct Shown {
-    pub(super) class: usize,
-    pub(super) label: String,
-    pub(super) scores: Option<Vec<u32>>,
-    pub(super) fingerprint: Option<String>,
-}
-
-/// The kinds of refusal that call for different advice. The first five could not be read.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub(super) enum Cause {
-    NotAProof,
-    Truncated,
-    Newer,
-    Damaged,
-    BadOpening,
-    Altered,
-    UnknownModel,
-    NotCovered,
-    Unsealed,
-    OtherOpening,
-    NotAsRequired,
 }
 
 pub(super) fn to_js(value: &impl Serialize) -> Result<JsValue, JsError> {

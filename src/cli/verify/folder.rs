@@ -57,7 +57,7 @@ pub(super) fn verify(folder: &Path, checker: &Checker, output: Output) -> Result
             let verified = match verdict {
                 Ok(verified) => verified,
                 Err(rejection) => {
-                    rejected.insert(name, explain(&rejection));
+                    rejected.insert(name, explain(&rejection.into()));
                     continue;
                 }
             };

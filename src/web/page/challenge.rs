@@ -6,7 +6,7 @@ use super::{
     notify,
     storage::Shelf,
 };
-use crate::{format::Digest, prover::random_bytes, web::protocol::Accepted};
+use crate::{format::Digest, prover::random_bytes, verifier::Accepted};
 use wasm_bindgen::UnwrapThrowExt;
 use web_sys::{Element, HtmlInputElement, UrlSearchParams};
 

@@ -6,7 +6,8 @@ use super::{
 };
 use crate::{
     input::InputKind,
-    web::protocol::{Accepted, Cause, Check, Verdict},
+    verifier::{Accepted, Cause, Refusal, Verdict},
+    web::protocol::Check,
 };
 use std::cell::{Cell, RefCell};
 use wasm_bindgen_futures::spawn_local;
@@ -37,16 +38,7 @@ impl App {
     }
 
     pub(super) fn verify(&'static self, proof: Vec<u8>) {
-        let (trusted, proof) = (Default::default(), proof.into());
-        let check = Check {
-            trusted,
-            proof,
-            opening: None,
-            class: None,
-            label: None,
-            message: None,
-            allow_unsealed: false,
-        };
+        let check = Check { proof: proof.into(), ..Check::default() };
         self.verifying.check.replace(Some(check));
         self.verify_again();
     }
@@ -109,7 +101,10 @@ impl App {
             }
             match verdict {
                 Ok(Verdict::Accepted(accepted)) => self.show_accepted(&accepted),
-                Ok(Verdict::Refused { cause, reason }) => show_refused(Some(cause), &reason),
+                Ok(
+                    Verdict::Rejected(Refusal { cause, reason })
+                    | Verdict::Unreadable(Refusal { cause, reason }),
+                ) => show_refused(Some(cause), &reason),
                 Err(error) => show_refused(None, &error),
             }
             dom::cache_for_offline_use();
@@ -117,7 +112,8 @@ impl App {
     }
 
     fn show_accepted(&self, accepted: &Accepted) {
-        let (Accepted { claims, sealed, opened, .. }, model) = (accepted, self.model.borrow());
+        let Accepted { claims, sealed, input, .. } = accepted;
+        let model = self.model.borrow();
         let thing = match model.input() {
             InputKind::Drawing => "drawing",
             InputKind::Picture { .. } => "picture",
@@ -149,18 +145,15 @@ impl App {
         set_text("fact-message", &accepted.message);
         show("no-message", accepted.message.is_empty());
 
-        let single = opened
-            .as_ref()
-            .map(|(index, _)| *index)
-            .or((claims.len() == 1).then_some(0))
-            .map(|index| &claims[index]);
+        let single = accepted.finding();
         let answers = dom::emptied("fact-label");
         for label in model.labels() {
             let count = claims.iter().filter(|claim| claim.label == *label).count();
             if count > 0 {
                 append::<Element>(&answers, "bdi", label);
-                (claims.len() > 1)
-                    .then(|| append::<Element>(&answers, "small", &format!("× {count}")));
+                if claims.len() > 1 {
+                    append::<Element>(&answers, "small", &format!("× {count}"));
+                }
             }
         }
         let scores = single.and_then(|claim| claim.scores.as_ref()).map(|scores| {
@@ -178,7 +171,7 @@ impl App {
             show(&format!("{id}-row"), text.is_some());
             set_text(id, &text.unwrap_or_default());
         }
-        if !accepted.repeated.is_empty() {
+        if !accepted.repeated_seals.is_empty() {
             set_text(
                 "verdict-reason",
                 &format!(
@@ -186,12 +179,12 @@ impl App {
                 ),
             );
         }
-        if let (Some((_, input)), Some(claim)) = (opened, single) {
+        if let (Some(input), Some(claim)) = (input, single) {
             dom::paint_input(&by_id("opened-picture"), model.input(), input);
             set_text("opened-label", &claim.label);
             show("opened", true);
         }
-        show("still-private", opened.is_none());
+        show("still-private", input.is_none());
         if let Some((answers, words)) = challenge::judge(accepted) {
             set_text("challenge-result", words);
             dom::set_attribute("challenge-result", "data-answers", &answers.to_string());
@@ -203,7 +196,7 @@ impl App {
 
 fn show_refused(cause: Option<Cause>, reason: &str) {
     let (name, title, advice) = match cause {
-        None | Some(Cause::NotCovered) => {
+        None | Some(Cause::NotCovered | Cause::DamagedKey) => {
             ("failed", "This proof could not be checked", "Nothing is known about it either way.")
         }
         Some(Cause::NotAProof) => (
@@ -221,7 +214,7 @@ fn show_refused(cause: Option<Cause>, reason: &str) {
             "This proof needs a newer page",
             "It is in a newer format than this page knows. Reload while online to update.",
         ),
-        Some(Cause::Damaged | Cause::Altered | Cause::NotAsRequired) => (
+        Some(Cause::Altered | Cause::NotAsRequired) => (
             "altered",
             "This proof is not valid",
             "It was altered, or was never true. Believe nothing that it is said to prove.",

@@ -1,0 +1,97 @@
+//! Shows the verdict on one proof.
+
+use super::{Checker, explain};
+use crate::{
+    cli::output::{Output, list},
+    text::quoted,
+    verifier::{Accepted, Refusal},
+};
+use anyhow::Result;
+use serde_json::{Value, json};
+
+pub(super) fn show_rejected(refusal: &Refusal, output: Output) -> Result<()> {
+    let reason = explain(refusal);
+    let json = json!({ "accepted": false, "class": null, "label": null, "reason": reason });
+    output.result(json, [format!("Rejected: {reason}.")])
+}
+
+pub(super) fn show_accepted(accepted: &Accepted, checker: &Checker, output: Output) -> Result<()> {
+    let mut json = to_json(accepted);
+    json["model"] = json!(accepted.model);
+    json["key_fingerprint"] = json!(checker.key_fingerprint);
+    let mut lines = vec![headline(accepted)];
+    lines.extend(checker.trust());
+    lines.extend(details(accepted));
+    output.result(json, lines)
+}
+
+pub(super) fn to_json(accepted: &Accepted) -> Value {
+    let mut json = match accepted.finding() {
+        Some(finding) => json!(finding),
+        None => json!({ "class": null, "label": null, "seal": null }),
+    };
+    json["accepted"] = json!(true);
+    json["message"] = json!(accepted.message);
+    json["sealed"] = json!(accepted.sealed);
+    json["opened"] = json!(accepted.input.is_some());
+    json["count"] = json!(accepted.claims.len());
+    if accepted.aggregate {
+        json["claims"] = json!(accepted.claims);
+        json["opened_index"] = json!(accepted.input.as_ref().and(accepted.subject));
+        json["repeated_seals"] = json!(accepted.repeated_seals);
+    }
+    json
+}
+
+fn headline(accepted: &Accepted) -> String {
+    let count = accepted.claims.len();
+    let label = quoted(&accepted.claims[0].label);
+    match (count, accepted.sealed) {
+        (1, true) => format!(
+            "Accepted: the prover knows an input, sealed in this proof, that the model classifies as {label}."
+        ),
+        (1, false) => format!(
+            "Accepted, but UNSEALED: some input is classified as {label}; the proof commits to none."
+        ),
+        (_, true) => format!(
+            "Accepted: the prover knows {count} inputs, sealed in this proof, with the classes below."
+        ),
+        (_, false) => format!(
+            "Accepted, but UNSEALED: some inputs have the {count} classes below; the proof commits to none."
+        ),
+    }
+}
+
+fn details(accepted: &Accepted) -> Vec<String> {
+    let is_one = accepted.claims.len() == 1;
+    let mut lines = vec![match accepted.message.as_str() {
+        "" => "Message: none".into(),
+        message => format!("Message: {}", quoted(message)),
+    }];
+    for (index, claim) in accepted.claims.iter().enumerate() {
+        if !is_one {
+            lines.push(format!("Input {index}: {}", quoted(&claim.label)));
+        }
+        if let Some(fingerprint) = &claim.fingerprint {
+            lines.push(format!("Seal:    {fingerprint}"));
+        }
+        if let Some(scores) = &claim.scores {
+            lines.push(format!("Scores:  {}", list(scores)));
+        }
+    }
+    for same in &accepted.repeated_seals {
+        lines.push(format!("Repeated seal: inputs {}", list(same)));
+    }
+    match (&accepted.input, accepted.subject) {
+        (Some(_), _) if is_one => lines.push("Opening: it holds the input that was proved.".into()),
+        (Some(_), Some(index)) => {
+            let label = quoted(&accepted.claims[index].label);
+            lines.push(format!("Opening: it holds input {index}, which is {label}."));
+        }
+        _ => {}
+    }
+    lines.push(
+        "Not proved: who made the input or when, or that the model is right about it.".into(),
+    );
+    lines
+}

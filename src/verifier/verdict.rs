@@ -1,0 +1,168 @@
+//! What every front end tells its user about a proof.
+//!
+//! A verdict is a plain report, which can be sent to another thread or language. The evidence
+//! that a proof is true is a [`Verified`], which only a verifier can make.
+
+use super::{rejection::Rejection, verified::Verified};
+use crate::{
+    format::{FileKind, FormatError},
+    proof::Opening,
+};
+use serde::{Deserialize, Serialize};
+
+/// The outcome of checking a proof, and any opening that came with it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Verdict {
+    /// It is true, and as required.
+    Accepted(Accepted),
+    /// It was read, and is not accepted.
+    Rejected(Refusal),
+    /// It could not be read.
+    Unreadable(Refusal),
+}
+
+/// What an accepted proof proves.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Accepted {
+    /// The model's digest, in hexadecimal.
+    pub model: String,
+    /// What the proof was made for.
+    pub message: String,
+    /// Whether it commits to its inputs.
+    pub sealed: bool,
+    /// Whether it is an aggregate, even of one input.
+    pub aggregate: bool,
+    /// One for each input; never empty.
+    pub claims: Vec<Finding>,
+    /// The claim that the verdict is about: the opened one, or else the only one.
+    pub subject: Option<usize>,
+    /// The subject's input, if an opening came with the proof.
+    #[serde(with = "serde_bytes")]
+    pub input: Option<Vec<u8>>,
+    /// The groups of claims that share a seal, and so are about one input.
+    pub repeated_seals: Vec<Vec<usize>>,
+}
+
+/// What an accepted proof proves about one input.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Finding {
+    /// The class that the model gives it.
+    pub class: usize,
+    /// That class's name.
+    pub label: String,
+    /// All scores, if they were revealed.
+    pub scores: Option<Vec<u32>>,
+    /// All 256 bits of its seal, in hexadecimal. An unsealed proof has none.
+    pub seal: Option<String>,
+    /// The short form of the seal, for people to compare.
+    pub fingerprint: Option<String>,
+}
+
+/// Why a proof is not accepted.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Refusal {
+    /// For a front end to choose its advice by.
+    pub cause: Cause,
+    /// For people.
+    pub reason: String,
+}
+
+/// The kinds of refusal that call for different advice.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Cause {
+    /// It is some other file or text.
+    NotAProof,
+    /// Its end is missing.
+    Truncated,
+    /// A later version wrote it.
+    Newer,
+    /// It has been changed, or was never true.
+    Altered,
+    /// It names another model.
+    UnknownModel,
+    /// The verifier's key lacks this kind of proof.
+    NotCovered,
+    /// The verifier's key is at fault, and not the proof.
+    DamagedKey,
+    /// It has no seal.
+    Unsealed,
+    /// It is for another class or message.
+    NotAsRequired,
+    /// The opening cannot be read.
+    BadOpening,
+    /// The opening is another proof's.
+    OtherOpening,
+}
+
+impl Verdict {
+    /// The verdict on a proof that has been verified or rejected.
+    pub(super) fn new(outcome: Result<Verified, Rejection>, opening: Option<&Opening>) -> Self {
+        match outcome.and_then(|verified| Accepted::new(&verified, opening)) {
+            Ok(accepted) => Self::Accepted(accepted),
+            Err(rejection) => Self::Rejected(rejection.into()),
+        }
+    }
+}
+
+impl Accepted {
+    fn new(verified: &Verified, opening: Option<&Opening>) -> Result<Self, Rejection> {
+        let opened = opening.map(|opening| verified.open(opening)).transpose()?;
+        let only = (verified.claims().len() == 1).then_some(0);
+        let claims = verified.claims().iter().map(|claim| Finding {
+            class: claim.class,
+            label: claim.label.clone(),
+            scores: claim.scores.clone(),
+            seal: claim.seal.map(|seal| seal.to_string()),
+            fingerprint: claim.seal.map(|seal| seal.fingerprint()),
+        });
+        Ok(Self {
+            model: verified.model().to_string(),
+            message: verified.message().to_owned(),
+            sealed: verified.variant().sealed,
+            aggregate: verified.variant().aggregate,
+            claims: claims.collect(),
+            subject: opened.or(only),
+            input: opening.map(|opening| opening.input().to_vec()),
+            repeated_seals: verified.repeated_seals(),
+        })
+    }
+
+    /// The claim that [`Accepted::subject`] names.
+    pub fn finding(&self) -> Option<&Finding> {
+        self.claims.get(self.subject?)
+    }
+}
+
+impl From<Rejection> for Refusal {
+    fn from(rejection: Rejection) -> Self {
+        let cause = match rejection {
+            Rejection::False | Rejection::Malformed | Rejection::Rearranged => Cause::Altered,
+            Rejection::OtherModel { .. } => Cause::UnknownModel,
+            Rejection::NotCovered(_) => Cause::NotCovered,
+            Rejection::DamagedKey => Cause::DamagedKey,
+            Rejection::Unsealed => Cause::Unsealed,
+            Rejection::OtherClass | Rejection::OtherMessage => Cause::NotAsRequired,
+            Rejection::OtherOpening => Cause::OtherOpening,
+        };
+        Self { cause, reason: rejection.to_string() }
+    }
+}
+
+impl From<FormatError> for Refusal {
+    fn from(error: FormatError) -> Self {
+        let cause = match error {
+            FormatError::Truncated(FileKind::Opening) | FormatError::Damaged(FileKind::Opening) => {
+                Cause::BadOpening
+            }
+            FormatError::Truncated(_) => Cause::Truncated,
+            FormatError::Newer(..) => Cause::Newer,
+            FormatError::Damaged(_) => Cause::Altered,
+            _ => Cause::NotAProof,
+        };
+        Self { cause, reason: error.to_string() }
+    }
+}
