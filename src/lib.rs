@@ -20,6 +20,7 @@
 //! The modules follow the data: [`input`], [`model`], [`circuit`], then a prover and
 //! [`verifier`], which share only [`proof`].
 
+pub mod challenge;
 pub mod circuit;
 #[cfg(feature = "train")]
 pub mod classifier;

@@ -1,4 +1,4 @@
-//! Challenges: a request for a proof whose message holds a nonce that only the asker has seen.
+//! Making challenges, showing them, and saying what a proof is to them.
 
 use super::{
     App,
@@ -6,82 +6,39 @@ use super::{
     notify,
     storage::Shelf,
 };
-use crate::{format::Digest, prover::random_bytes, verifier::Accepted};
-use wasm_bindgen::UnwrapThrowExt;
-use web_sys::{Element, HtmlInputElement, UrlSearchParams};
+use crate::{
+    challenge::{Challenge, ChallengeError, Reply},
+    prover::random_bytes,
+    verifier::Accepted,
+};
+use web_sys::{Element, HtmlInputElement};
 
 /// By nonce, the challenge's fragment.
 const ASKED: Shelf = Shelf("challenge");
-const NONCE_DIGITS: usize = 32;
-const MARK: &str = "[challenge ";
-
-struct Challenge {
-    nonce: String,
-    model: String,
-    label: String,
-    note: String,
-}
-
-impl Challenge {
-    fn parse(fragment: &str) -> Option<Self> {
-        let fields = UrlSearchParams::new_with_str(fragment.strip_prefix('#')?).ok()?;
-        // The nonce comes last, so that a link that has been cut short lacks it.
-        let nonce = fields
-            .get("nonce")?
-            .get(..NONCE_DIGITS)
-            .filter(|nonce| nonce.bytes().all(|b| b.is_ascii_hexdigit()))?
-            .to_owned();
-        Some(Self {
-            nonce,
-            model: fields.get("model")?,
-            label: fields.get("challenge")?,
-            note: fields.get("message")?,
-        })
-    }
-
-    fn fragment(&self) -> String {
-        let fields = UrlSearchParams::new().unwrap_throw();
-        for (name, value) in [
-            ("challenge", &self.label),
-            ("message", &self.note),
-            ("model", &self.model),
-            ("nonce", &self.nonce),
-        ] {
-            fields.append(name, value);
-        }
-        format!("#{}", fields.to_string())
-    }
-
-    /// The message that a reply must have.
-    fn message(&self) -> String {
-        format!("{} {MARK}{}]", self.note, self.nonce).trim_start().to_owned()
-    }
-}
 
 impl App {
     pub(super) fn connect_challenges(&'static self) {
         dom::copy_on_click("copy-challenge", "challenge-link");
         on_click("make-challenge", || {
-            let Ok(random) = random_bytes() else {
-                return notify("This browser gives no random numbers.");
-            };
-            let (model, class) =
-                (self.model.borrow(), dom::value("challenge-class").parse().unwrap_or(0));
-            let challenge = Challenge {
-                nonce: format!("{:.NONCE_DIGITS$}", Digest(random)),
-                model: format!("{:.32}", model.digest()),
-                label: model.labels()[class].clone(),
-                note: dom::value("challenge-note").trim().to_owned(),
-            };
-            if ASKED.put(&challenge.nonce, &challenge.fragment()).is_none() {
-                return notify(
-                    "This browser cannot remember a challenge, so it could not check the reply.",
-                );
+            if let Err(problem) = self.make_challenge() {
+                notify(&problem);
             }
-            dom::set_attribute("challenge-link", "href", &(dom::site() + &challenge.fragment()));
-            show("challenge-made", true);
-            dom::focus("challenge-link");
         });
+    }
+
+    fn make_challenge(&self) -> Result<(), String> {
+        let nonce = random_bytes().map_err(|_| "This browser gives no random numbers.")?;
+        let model = self.model.borrow();
+        let label = &model.labels()[dom::value("challenge-class").parse().unwrap_or(0)];
+        let challenge = Challenge::new(&model, label, &dom::value("challenge-note"), nonce)
+            .map_err(|error| error.to_string())?;
+        ASKED
+            .put(challenge.nonce(), &challenge.fragment())
+            .ok_or("This browser cannot remember a challenge, so it could not check the reply.")?;
+        dom::set_attribute("challenge-link", "href", &(dom::site() + &challenge.fragment()));
+        show("challenge-made", true);
+        dom::focus("challenge-link");
+        Ok(())
     }
 
     pub(super) fn offer_challenges(&self) {
@@ -95,65 +52,55 @@ impl App {
 
     /// Shows the challenge in a fragment, if there is one, and fixes the message to answer it.
     pub(super) fn show_challenge(&self, fragment: &str) -> bool {
-        let (is_challenge, field) =
-            (fragment.starts_with("#challenge="), by_id::<HtmlInputElement>("message"));
-        let model = self.model.borrow();
-        let challenge = Challenge::parse(fragment).filter(|_| is_challenge);
-        let problem = match &challenge {
-            None => "This challenge link is incomplete. Ask for it again.",
-            Some(challenge)
-                if challenge.model != format!("{:.32}", model.digest())
-                    || !model.labels().contains(&challenge.label) =>
-            {
+        let is_challenge = Challenge::is_in(fragment);
+        let usable = Challenge::parse(fragment)
+            .and_then(|challenge| challenge.check(&self.model.borrow()).map(|()| challenge));
+        let problem = match usable {
+            Ok(_) => "",
+            Err(ChallengeError::Incomplete) => {
+                "This challenge link is incomplete. Ask for it again."
+            }
+            Err(ChallengeError::OtherModel) => {
                 "This challenge is for another model. Load that model's file to answer it."
             }
-            Some(_) => "",
         };
-        let challenge = challenge.filter(|_| problem.is_empty());
-        if challenge.is_some() || field.read_only() {
-            field.set_value(&challenge.as_ref().map(Challenge::message).unwrap_or_default());
+        let challenge = usable.ok().filter(|_| is_challenge);
+
+        let field = by_id::<HtmlInputElement>("message");
+        if let Some(challenge) = &challenge {
+            field.set_value(&challenge.message());
+            set_text("challenge-label", challenge.label());
+            set_text("challenge-words", challenge.note());
+        } else if field.read_only() {
+            field.set_value("");
         }
         field.set_read_only(challenge.is_some());
         show("challenge", is_challenge);
         show("challenge-task", challenge.is_some());
         set_text("challenge-problem", problem);
-        if let Some(Challenge { label, note, .. }) = &challenge {
-            set_text("challenge-label", label);
-            set_text("challenge-words", note);
-        }
         is_challenge
     }
 }
 
-/// Whether a true proof answers a challenge from this browser, and the words to say so.
-pub(super) fn judge(accepted: &Accepted) -> Option<(bool, &'static str)> {
-    let nonce = accepted.message.rsplit_once(MARK).and_then(|(_, rest)| rest.get(..NONCE_DIGITS));
-    let Some(nonce) = nonce else {
-        return (!ASKED.names().is_empty())
-            .then_some((false, "It does not answer any challenge of yours."));
-    };
-    Some(match ASKED.get(nonce).and_then(|fragment| Challenge::parse(&fragment)) {
-        None => (
-            false,
-            "Its message names a challenge that this browser did not make, so it shows nothing about when it was made.",
-        ),
-        Some(asked)
-            if asked.message() != accepted.message
-                || !accepted.model.starts_with(&asked.model)
-                || !accepted.sealed =>
-        {
-            (
-                false,
-                "It does not answer your challenge: its message, model or sealing is not what you asked for.",
-            )
+/// Says whether a true proof answers a challenge from this browser.
+pub(super) fn show_reply(accepted: &Accepted) {
+    let reply = Reply::to(accepted, |nonce| Challenge::parse(&ASKED.get(nonce)?).ok());
+    let words = match reply {
+        Reply::Unrelated if ASKED.names().is_empty() => return,
+        Reply::Unrelated => "It does not answer any challenge of yours.",
+        Reply::Unknown => {
+            "Its message names a challenge that this browser did not make, so it shows nothing about when it was made."
         }
-        Some(asked) if accepted.claims.iter().any(|claim| claim.label != asked.label) => (
-            false,
-            "It does not answer your challenge: it is for another class than you asked for.",
-        ),
-        Some(_) => (
-            true,
-            "It answers your challenge: it has the class and message that you asked for, and was made after you asked.",
-        ),
-    })
+        Reply::OtherTerms => {
+            "It does not answer your challenge: its message, model or sealing is not what you asked for."
+        }
+        Reply::OtherClass => {
+            "It does not answer your challenge: it is for another class than you asked for."
+        }
+        Reply::Answers => {
+            "It answers your challenge: it has the class and message that you asked for, and was made after you asked."
+        }
+    };
+    set_text("challenge-result", words);
+    dom::set_attribute("challenge-result", "data-answers", &(reply == Reply::Answers).to_string());
 }

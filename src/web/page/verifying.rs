@@ -185,10 +185,7 @@ impl App {
             show("opened", true);
         }
         show("still-private", input.is_none());
-        if let Some((answers, words)) = challenge::judge(accepted) {
-            set_text("challenge-result", words);
-            dom::set_attribute("challenge-result", "data-answers", &answers.to_string());
-        }
+        challenge::show_reply(accepted);
         show("facts", true);
         dom::set_attribute("verdict", "data-state", if *sealed { "accepted" } else { "unsealed" });
     }
