@@ -44,7 +44,7 @@ pub struct Gpu {
     failure: Arc<OnceLock<String>>,
     /// The number of dispatches before each read-back so far.
     #[cfg(test)]
-    pub(crate) round_trips: std::cell::RefCell<Vec<usize>>,
+    pub(crate) round_trips: std::sync::Mutex<Vec<usize>>,
 }
 
 /// One launch of a kernel: its storage buffers, in binding order, and its workgroups.
@@ -180,7 +180,7 @@ impl Gpu {
         encoder.copy_buffer_to_buffer(output, bytes.start as u64, &staging, 0, bytes.len() as u64);
         self.queue.submit([encoder.finish()]);
         #[cfg(test)]
-        self.round_trips.borrow_mut().push(dispatches.len());
+        self.round_trips.lock().expect("no holder panics").push(dispatches.len());
 
         let (sender, mapped) = oneshot::channel();
         staging.map_async(wgpu::MapMode::Read, .., |result| _ = sender.send(result));

@@ -153,12 +153,20 @@ mod gpu {
     }
 
     #[test]
+    fn a_device_can_be_shared_between_threads() {
+        fn shareable<T: Send + Sync>() {}
+        shareable::<Gpu>();
+        shareable::<GpuModel>();
+        shareable::<GpuTable>();
+    }
+
+    #[test]
     fn msm_vs_halo2() {
         let (msms, expected) = msm_cases();
         let table =
             GpuTable::new(gpu(), &*cpu_msm::table(Vectors::best(), &params::points(K))).unwrap();
         assert_eq!(block_on(table.multiply(&msms)).unwrap(), expected);
-        assert_eq!(table.gpu().round_trips.borrow().len(), 1);
+        assert_eq!(table.gpu().round_trips.lock().unwrap().len(), 1);
     }
 
     #[test]

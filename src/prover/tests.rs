@@ -135,7 +135,7 @@ fn gpu_round_trips_are_few_and_shared_by_a_batch() {
     let Engine::Ours { gpu: Some(table), .. } = &prover.engine else { panic!("not on the GPU") };
     seeded(&prover, 0);
     // Advice, products, quotient, multi-opening, and ten halvings.
-    let dispatches = table.gpu().round_trips.take();
+    let dispatches = table.gpu().round_trips.lock().unwrap().clone();
     assert_eq!(dispatches.len(), 14);
     assert!(dispatches.iter().sum::<usize>() <= 14 * 9, "{dispatches:?}");
 }
