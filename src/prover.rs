@@ -4,6 +4,8 @@
 //! on every back end, so it hides exactly what that does. Like that prover, it is not constant
 //! time: its running time may depend on the input.
 
+mod column;
+mod coset;
 mod engine;
 mod inner_product;
 mod key;
@@ -15,26 +17,28 @@ mod quotient;
 mod reference;
 mod rounds;
 mod session;
+mod task;
 #[cfg(test)]
 mod tests;
+mod witness;
 
 use crate::{
-    circuit::{Advice, Circuit, TooLarge, Variant},
+    circuit::{Circuit, TooLarge, Variant},
     compute::Vectors,
-    field::Fp,
     input::InputError,
     model::Model,
     proof::{
         Chunk, Claim, Job, MAX_CHUNK_CLAIMS, MAX_MESSAGE_BYTES, Opening, Place, Proof, Statement,
     },
 };
+use column::Blinding;
 use engine::Engine;
 use rand_chacha::{ChaCha20Rng, rand_core::SeedableRng};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
-use session::Blinding;
-pub use session::Stage;
 use std::{fmt, sync::Arc};
+pub use task::Stage;
+use task::Task;
 
 /// Where a proof is computed.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -122,13 +126,6 @@ pub struct Prover {
     circuit: Arc<Circuit>,
     engine: Engine,
     on_stage: Option<Box<dyn Fn(Stage)>>,
-}
-
-/// One transcript's private and public values, and its randomness.
-struct Task {
-    advice: Vec<Advice>,
-    instances: Vec<Vec<Fp>>,
-    rng: ChaCha20Rng,
 }
 
 /// Fresh randomness from the operating system.

@@ -1,8 +1,11 @@
 //! The back ends, and what each sets up.
 
 use super::{
-    Backend, ProveError, Stage, Task, key::ProvingKey, lockstep, reference::Reference,
-    rounds::Rounds,
+    Backend, ProveError,
+    key::ProvingKey,
+    lockstep::{self, Rounds},
+    reference::Reference,
+    task::{Stage, Task},
 };
 #[cfg(feature = "gpu")]
 use crate::compute::{Gpu, gpu::GpuTable};

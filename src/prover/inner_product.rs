@@ -4,7 +4,11 @@
 //! base is a known mix of the original ones, so its scalar is spread over those, and every round
 //! uses the precomputed table.
 
-use super::session::{Bases, Committed, Session, Stage};
+use super::{
+    column::{Bases, Committed},
+    session::Session,
+    task::Stage,
+};
 use crate::{
     compute::{msm::Msm, ntt::Scalars},
     field::{self, Fp},

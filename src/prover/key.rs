@@ -1,22 +1,24 @@
 //! All that a proof needs and that no input changes.
 
 use super::{
-    quotient::Coset,
-    session::{Bases, Blinding, Column},
+    column::{Bases, Blinding, Column},
+    coset::Coset,
 };
 use crate::{
     circuit::{Circuit, Columns, Layout, Structure, gates::Constants},
     compute::{
         cpu_msm::Table,
+        msm::Msm,
         ntt::{Coefficients, Domain, Scalars, Values},
     },
-    field::{self, Fp},
+    field::{self, Fp, Words},
     proof::Key,
     proof_system::{params, transcript_hash},
 };
 use ff::{Field, PrimeField};
 use pasta_curves::{Eq, EqAffine, arithmetic::CurveExt};
 use rayon::prelude::*;
+use std::ops::Range;
 
 pub(super) struct ProvingKey<P> {
     pub(super) layout: Layout,
@@ -58,7 +60,8 @@ impl<P: Scalars> ProvingKey<P> {
         drop(msms);
 
         let rows = Coefficients::<P>::powers(Fp::ONE, domain.omega, bases.rows).to_words();
-        let mut key = Self {
+        let cosets = Coset::all(layout, &domain, &fixed, &permutation);
+        Self {
             layout,
             columns: layout.columns(),
             constants: Constants::new(P::splat),
@@ -69,10 +72,23 @@ impl<P: Scalars> ProvingKey<P> {
             fixed,
             permutation,
             points: Values::from_words(&rows),
-            cosets: Vec::new(),
-        };
-        key.cosets = Coset::all(&key);
-        key
+            cosets,
+        }
+    }
+
+    pub(super) fn column(&self, rows: Vec<Words>, blinding: &Blinding) -> (Column<P>, Msm) {
+        Column::new(&self.domain, self.bases, rows, blinding)
+    }
+
+    /// The permutation's columns that product `index` covers.
+    pub(super) fn columns_of_product(&self, index: usize) -> Range<usize> {
+        let size = self.layout.columns_per_product();
+        index * size..self.permutation.len().min((index + 1) * size)
+    }
+
+    /// The point that lies some rows below `x`.
+    pub(super) fn rotate(&self, x: Fp, rows: isize) -> Fp {
+        x * self.domain.omega.pow_vartime([rows.rem_euclid(self.bases.rows as isize) as u64])
     }
 }
 

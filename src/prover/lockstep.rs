@@ -3,15 +3,25 @@
 //! A proof is a future that pauses whenever it needs commitments. Once all have paused, their
 //! requests go to the back end together, so a GPU sees one large dispatch for each round.
 
-use super::{ProveError, Stage, Task, rounds::Rounds};
+use super::task::{Stage, Task};
 use crate::compute::msm::Msm;
 use pasta_curves::{Eq, EqAffine, arithmetic::CurveExt};
 use rayon::prelude::*;
 use std::{
     future::poll_fn,
+    pin::Pin,
     sync::{Mutex, MutexGuard},
     task::{Context, Poll, Waker},
 };
+
+/// A proving key, whatever its vector type.
+pub(super) trait Rounds: Send + Sync {
+    fn prove<'a>(
+        &'a self,
+        task: Task,
+        mailbox: &'a Mailbox,
+    ) -> Pin<Box<dyn Future<Output = Vec<u8>> + Send + 'a>>;
+}
 
 /// Where one proof leaves its request and finds the answer.
 #[derive(Default)]
@@ -34,12 +44,12 @@ impl Mailbox {
     }
 }
 
-pub(super) async fn run(
+pub(super) async fn run<E>(
     key: &dyn Rounds,
     tasks: Vec<Task>,
     report: impl Fn(Stage),
-    multiply: impl AsyncFn(&[Msm]) -> Result<Vec<Eq>, ProveError>,
-) -> Result<Vec<Vec<u8>>, ProveError> {
+    multiply: impl AsyncFn(&[Msm]) -> Result<Vec<Eq>, E>,
+) -> Result<Vec<Vec<u8>>, E> {
     let mailboxes: Vec<_> = tasks.iter().map(|_| Mailbox::default()).collect();
     let mut proofs: Vec<_> =
         tasks.into_iter().zip(&mailboxes).map(|(task, at)| key.prove(task, at)).collect();

@@ -1,10 +1,10 @@
 //! The columns that show that every row looked up is in the table.
 
 use super::{
+    column::{Blinding, Column},
     key::ProvingKey,
     permutation::running_product,
-    rounds::{Challenges, PlainRow},
-    session::{Blinding, Column},
+    session::Challenges,
 };
 use crate::{
     circuit::{
@@ -24,6 +24,25 @@ pub(super) struct Lookup<P> {
     pub(super) sorted_input: Column<P>,
     /// Equal to the sorted input wherever that takes a new value.
     pub(super) sorted_table: Column<P>,
+}
+
+/// One vector of rows of the circuit itself, rather than of a coset.
+struct PlainRow<'a, P> {
+    key: &'a ProvingKey<P>,
+    advice: &'a [Column<P>],
+    at: usize,
+}
+
+impl<P: Scalars> Row<P> for PlainRow<'_, P> {
+    #[inline(always)]
+    fn advice(&self, column: usize, rows_below: usize) -> P {
+        self.advice[column].values.at(self.at, rows_below as isize)
+    }
+
+    #[inline(always)]
+    fn fixed(&self, column: usize) -> P {
+        self.key.fixed[column].values.0[self.at]
+    }
 }
 
 /// What a row looks up and what it offers, each folded into one value by powers of θ.

@@ -1,10 +1,6 @@
 //! Reduces many polynomials' openings, at several points, to one polynomial's at one point.
 
-use super::{
-    inner_product,
-    key::ProvingKey,
-    session::{Committed, Session, Stage},
-};
+use super::{column::Committed, inner_product, key::ProvingKey, session::Session, task::Stage};
 use crate::{
     compute::{
         ntt::{Coefficients, Scalars},

@@ -1,9 +1,9 @@
 //! The running products that show that copied cells are equal.
 
 use super::{
+    column::{Blinding, Column},
     key::ProvingKey,
-    rounds::{Challenges, Witness},
-    session::{Blinding, Column},
+    session::Challenges,
 };
 use crate::{
     compute::{
@@ -62,23 +62,16 @@ impl<P: Scalars> Factors<P> {
     }
 }
 
-impl<P> ProvingKey<P> {
-    /// The permutation's columns that product `index` covers.
-    pub(super) fn columns_of_product(&self, index: usize) -> Range<usize> {
-        let size = self.layout.columns_per_product();
-        index * size..self.permutation.len().min((index + 1) * size)
-    }
-}
-
 pub(super) fn products<P: Scalars>(
     key: &ProvingKey<P>,
-    witness: &Witness<P>,
+    advice: &[Column<P>],
+    instance: &Column<P>,
     challenges: Challenges,
     blinding: &[Blinding],
 ) -> Vec<(Column<P>, Msm)> {
     let factors = Factors::new(key, challenges, Fp::ONE);
-    let copied = key.columns.copied.iter().map(|&column| &witness.advice[column]);
-    let copied: Vec<_> = copied.chain([&witness.instance]).collect();
+    let copied = key.columns.copied.iter().map(|&column| &advice[column]);
+    let copied: Vec<_> = copied.chain([instance]).collect();
     let from_one = (0..blinding.len()).into_par_iter().map(|index| {
         running_product(
             key.points.0.len(),

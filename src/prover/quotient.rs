@@ -4,102 +4,18 @@
 //! Σ gⁿⁱ·hᵢ: d − 1 cosets give as many equations, where halo2 rounds up to a power of two.
 
 use super::{
-    key::ProvingKey,
-    lookup,
-    permutation::Factors,
-    rounds::{Challenges, Witness},
-    session::Column,
+    coset::Coset, key::ProvingKey, lookup, permutation::Factors, session::Challenges,
+    witness::Witness,
 };
 use crate::{
     circuit::gates::{self, Row, Sink},
     compute::ntt::{self, Coefficients, Scalars, Values},
-    field::{self, Fp},
+    field::Fp,
 };
-use ff::{Field, PrimeField};
-use pasta_curves::arithmetic::VartimeField;
 use rayon::prelude::*;
 
 /// Rows that one task evaluates.
 const TASK_ROWS: usize = 256;
-
-/// A key's polynomials on one coset.
-pub(super) struct Coset<P> {
-    shift: Fp,
-    /// The powers of the shift and of its inverse.
-    into: Coefficients<P>,
-    back: Coefficients<P>,
-    /// This coset's share of each piece.
-    shares: Vec<Fp>,
-    fixed: Vec<Values<P>>,
-    permutation: Vec<Values<P>>,
-    /// 1 on the first row, on the row after the usable ones, and on the usable ones.
-    first: Values<P>,
-    last: Values<P>,
-    usable: Values<P>,
-}
-
-impl<P: Scalars> Coset<P> {
-    pub(super) fn all(key: &ProvingKey<P>) -> Vec<Self> {
-        let (rows, usable) = (key.bases.rows, key.layout.usable_rows());
-        let indicators = [0..1, usable..usable + 1, 0..usable].map(|ones| {
-            let column: Vec<_> =
-                (0..rows).map(|row| [ones.contains(&row).into(), 0, 0, 0]).collect();
-            key.domain.interpolate(Values::from_words(&column))
-        });
-        let shifts =
-            field::powers(Fp::MULTIPLICATIVE_GENERATOR).skip(1).take(key.layout.degree() - 1);
-        let shifts: Vec<_> = shifts.collect();
-        let nodes: Vec<_> = shifts.iter().map(|shift| shift.pow_vartime([rows as u64])).collect();
-
-        let cosets = shifts.par_iter().zip(&nodes).map(|(&shift, &node)| {
-            let into = Coefficients::powers(Fp::ONE, shift, rows);
-            let [first, last, usable] =
-                indicators.each_ref().map(|ones| key.domain.evaluate(ones, &into));
-            Self {
-                shift,
-                back: Coefficients::powers(Fp::ONE, invert(shift), rows),
-                shares: shares(node, &nodes),
-                fixed: on_coset(key, &into, key.fixed.iter()),
-                permutation: on_coset(key, &into, key.permutation.iter()),
-                first,
-                last,
-                usable,
-                into,
-            }
-        });
-        cosets.collect()
-    }
-}
-
-/// The coefficients of the polynomial that is 1/(node − 1) at `node` and 0 at the other nodes.
-fn shares(node: Fp, nodes: &[Fp]) -> Vec<Fp> {
-    let (mut polynomial, mut divisor) = (vec![Fp::ONE], node - Fp::ONE);
-    for other in nodes.iter().filter(|&&other| other != node) {
-        polynomial.insert(0, Fp::ZERO);
-        for degree in 1..polynomial.len() {
-            polynomial[degree - 1] = polynomial[degree - 1] - polynomial[degree] * other;
-        }
-        divisor *= node - other;
-    }
-    let scale = invert(divisor);
-    polynomial.into_iter().map(|coefficient| coefficient * scale).collect()
-}
-
-fn invert(x: Fp) -> Fp {
-    x.invert_vartime().expect("the generator's small powers are distinct, and not roots of unity")
-}
-
-fn on_coset<'a, P: Scalars>(
-    key: &ProvingKey<P>,
-    shift: &Coefficients<P>,
-    columns: impl Iterator<Item = &'a Column<P>>,
-) -> Vec<Values<P>> {
-    let columns: Vec<_> = columns.collect();
-    columns
-        .par_iter()
-        .map(|column| key.domain.evaluate(&column.committed.polynomial, shift))
-        .collect()
-}
 
 pub(super) fn pieces<P: Scalars>(
     key: &ProvingKey<P>,
@@ -117,7 +33,7 @@ pub(super) fn pieces<P: Scalars>(
                 .iter()
                 .flat_map(|lookup| [&lookup.sorted_input, &lookup.sorted_table]);
             let own = witness.advice.iter().chain([&witness.instance]).chain(&witness.products);
-            let own = on_coset(key, &coset.into, own.chain(&witness.lookup_product).chain(lookup));
+            let own = coset.evaluate(&key.domain, own.chain(&witness.lookup_product).chain(lookup));
             let task = TASK_ROWS / P::WIDTH;
             folded.par_chunks_mut(task).enumerate().for_each(|(index, folded)| {
                 P::run(

@@ -1,6 +1,6 @@
 //! halo2's own prover, which ours must match byte for byte.
 
-use super::Task;
+use super::task::Task;
 use crate::{
     circuit::{Circuit, Standalone, Structure},
     proof_system::params,

@@ -1,34 +1,23 @@
 //! halo2's protocol, round by round. The order of every message and random draw is halo2's.
 
 use super::{
-    Task,
+    column::{Blinding, Column, Committed},
     key::ProvingKey,
-    lockstep::Mailbox,
+    lockstep::{Mailbox, Rounds},
     lookup::Lookup,
     multiopen::{self, Query},
     permutation, quotient,
-    session::{Blinding, Column, Committed, Session, Stage},
+    session::{Challenges, Session},
+    task::{Stage, Task},
+    witness::Witness,
 };
 use crate::{
-    circuit::gates::Row,
-    compute::{
-        msm::Msm,
-        ntt::{Coefficients, Scalars},
-    },
-    field::{self, Fp, Words},
+    compute::ntt::{Coefficients, Scalars},
+    field::{self, Fp},
 };
 use ff::Field;
 use rayon::prelude::*;
 use std::pin::Pin;
-
-/// A [`ProvingKey`], whatever its vector type.
-pub(super) trait Rounds: Send + Sync {
-    fn prove<'a>(
-        &'a self,
-        task: Task,
-        mailbox: &'a Mailbox,
-    ) -> Pin<Box<dyn Future<Output = Vec<u8>> + Send + 'a>>;
-}
 
 impl<P: Scalars> Rounds for ProvingKey<P> {
     fn prove<'a>(
@@ -37,43 +26,6 @@ impl<P: Scalars> Rounds for ProvingKey<P> {
         mailbox: &'a Mailbox,
     ) -> Pin<Box<dyn Future<Output = Vec<u8>> + Send + 'a>> {
         Box::pin(self.run(task, mailbox))
-    }
-}
-
-/// The columns that belong to one input.
-pub(super) struct Witness<P> {
-    pub(super) instance: Column<P>,
-    pub(super) advice: Vec<Column<P>>,
-    pub(super) lookup: Option<Lookup<P>>,
-    /// The permutation argument's running products.
-    pub(super) products: Vec<Column<P>>,
-    pub(super) lookup_product: Option<Column<P>>,
-}
-
-/// The challenges that the constraints depend on.
-#[derive(Clone, Copy)]
-pub(super) struct Challenges {
-    pub(super) theta: Fp,
-    pub(super) beta: Fp,
-    pub(super) gamma: Fp,
-}
-
-/// One vector of rows of the circuit itself, rather than of a coset.
-pub(super) struct PlainRow<'a, P> {
-    pub(super) key: &'a ProvingKey<P>,
-    pub(super) advice: &'a [Column<P>],
-    pub(super) at: usize,
-}
-
-impl<P: Scalars> Row<P> for PlainRow<'_, P> {
-    #[inline(always)]
-    fn advice(&self, column: usize, rows_below: usize) -> P {
-        self.advice[column].values.at(self.at, rows_below as isize)
-    }
-
-    #[inline(always)]
-    fn fixed(&self, column: usize) -> P {
-        self.key.fixed[column].values.0[self.at]
     }
 }
 
@@ -114,10 +66,6 @@ impl<P: Scalars> ProvingKey<P> {
         queries.extend([&quotient, &mask].map(Query::here));
         multiopen::prove(self, &mut session, &queries, x).await;
         session.finish()
-    }
-
-    pub(super) fn column(&self, rows: Vec<Words>, blinding: &Blinding) -> (Column<P>, Msm) {
-        Column::new(&self.domain, self.bases, rows, blinding)
     }
 
     async fn commit_advice(
@@ -191,8 +139,15 @@ impl<P: Scalars> ProvingKey<P> {
 
         let products = witnesses.par_iter_mut().zip(copies).zip(lookups).map(
             |((witness, copies), lookups)| {
-                let (products, copy_msms): (_, Vec<_>) =
-                    permutation::products(self, witness, challenges, &copies).into_iter().unzip();
+                let (products, copy_msms): (_, Vec<_>) = permutation::products(
+                    self,
+                    &witness.advice,
+                    &witness.instance,
+                    challenges,
+                    &copies,
+                )
+                .into_iter()
+                .unzip();
                 let lookup = witness
                     .lookup
                     .as_ref()
@@ -258,10 +213,5 @@ impl<P: Scalars> ProvingKey<P> {
             committed.polynomial.dot(&powers[rotations.partition_point(|&other| other < at)].0)
         };
         wanted.into_par_iter().map(value).collect()
-    }
-
-    /// The point that lies some rows below `x`.
-    pub(super) fn rotate(&self, x: Fp, rows: isize) -> Fp {
-        x * self.domain.omega.pow_vartime([rows.rem_euclid(self.bases.rows as isize) as u64])
     }
 }
