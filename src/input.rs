@@ -22,7 +22,7 @@ mod table;
 mod tests;
 
 use image::{
-    DynamicImage,
+    DynamicImage, GrayImage,
     imageops::{FilterType, resize},
 };
 pub use schema::{Column, Encoding, Feature, Schema};
@@ -37,6 +37,8 @@ pub use {
 
 /// The width and height of a normalised drawing.
 pub const DRAWING_SIDE: usize = 28;
+/// How a picture is resized. Models were trained on its output, so it may not change.
+const FILTER: FilterType = FilterType::Triangle;
 
 /// One movement of the pen, as `[x, y]` points in any unit, with y pointing down.
 pub type Stroke = Vec<[f32; 2]>;
@@ -139,12 +141,12 @@ impl InputKind {
             Self::Table(_) => Err(InputError::NotAPicture),
             Self::Drawing => normalise_drawing(picture),
             Self::Picture { width, height, colour } => {
-                let (width, height, filter) = (width.into(), height.into(), FilterType::Triangle);
                 let opaque = picture.color().has_alpha().then(|| ink::on_paper(picture));
                 let picture = opaque.as_ref().unwrap_or(picture);
-                Ok(match colour {
-                    true => resize(&picture.to_rgb8(), width, height, filter).into_raw(),
-                    false => resize(&picture.to_luma8(), width, height, filter).into_raw(),
+                Ok(if colour {
+                    resize(&picture.to_rgb8(), width.into(), height.into(), FILTER).into_raw()
+                } else {
+                    normalise_grey(&picture.to_luma8(), width, height, colour)
                 })
             }
         }
@@ -154,6 +156,14 @@ impl InputKind {
 /// Turns pen strokes of any size and position into an [`InputKind::Drawing`].
 pub fn normalise_strokes(strokes: &[Stroke]) -> Result<Vec<u8>, InputError> {
     Sketch::from_strokes(strokes)?.centred()
+}
+
+/// Turns a grey picture of any size into an [`InputKind::Picture`] with these fields.
+///
+/// It gives what [`InputKind::normalise`] would, but links no conversions between kinds of pixel.
+pub fn normalise_grey(picture: &GrayImage, width: u16, height: u16, colour: bool) -> Vec<u8> {
+    let shades = resize(picture, width.into(), height.into(), FILTER).into_raw();
+    if colour { shades.into_iter().flat_map(|shade| [shade; 3]).collect() } else { shades }
 }
 
 fn normalise_drawing(picture: &DynamicImage) -> Result<Vec<u8>, InputError> {

@@ -133,3 +133,13 @@ fn a_picture_model_sees_ink_on_a_transparent_ground() {
         assert_eq!(kind.normalise(&on([0; 4])).unwrap(), kind.normalise(&on([255; 4])).unwrap());
     }
 }
+
+#[test]
+fn a_grey_picture_is_resized_as_any_other_is() {
+    let picture = draw(&four(), (90, 70), [20.0, 5.0], 55.0, 3.0);
+    for colour in [false, true] {
+        let kind = InputKind::Picture { width: 12, height: 9, colour };
+        let expected = kind.normalise(&picture.clone().into()).unwrap();
+        assert_eq!(normalise_grey(&picture, 12, 9, colour), expected);
+    }
+}

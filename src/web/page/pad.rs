@@ -4,7 +4,7 @@ use super::{
     App,
     dom::{self, by_id, on, on_click},
 };
-use crate::input::{InputKind, Stroke, normalise_strokes};
+use crate::input::{InputKind, Stroke, normalise_grey, normalise_strokes};
 use std::cell::{Cell, RefCell};
 use wasm_bindgen::UnwrapThrowExt;
 use web_sys::{Event, HtmlCanvasElement, PointerEvent};
@@ -141,13 +141,7 @@ impl App {
                 let grey = pixels.iter().skip(3).step_by(4).copied().collect();
                 let picture = image::GrayImage::from_raw(canvas.width(), canvas.height(), grey)
                     .unwrap_throw();
-                let scaled = image::imageops::thumbnail(&picture, width.into(), height.into());
-                Some(
-                    scaled
-                        .iter()
-                        .flat_map(|&grey| std::iter::repeat_n(grey, if colour { 3 } else { 1 }))
-                        .collect(),
-                )
+                Some(normalise_grey(&picture, width, height, colour))
             }
             InputKind::Table(_) => {
                 super::notify(
