@@ -20,6 +20,8 @@
 //! The modules follow the data: [`input`], [`model`], [`circuit`], then a prover and
 //! [`verifier`], which share only [`proof`].
 
+#[cfg(feature = "prover")]
+mod blocking;
 pub mod challenge;
 pub mod circuit;
 #[cfg(feature = "train")]
@@ -46,3 +48,14 @@ pub mod verifier;
 #[cfg(feature = "web")]
 #[doc(hidden)]
 pub mod web;
+
+#[cfg(feature = "prover")]
+pub use {
+    blocking::Prover,
+    prover::{Disclosure, Proved},
+};
+pub use {
+    model::Model,
+    proof::{Key, Opening, Proof},
+    verifier::{Requirements, Verdict, Verifier},
+};

@@ -4,15 +4,18 @@
 //! on every back end, so it hides exactly what that does. Like that prover, it is not constant
 //! time: its running time may depend on the input.
 
+mod backend;
 mod column;
 mod coset;
 mod engine;
+mod error;
 mod inner_product;
 mod key;
 mod lockstep;
 mod lookup;
 mod multiopen;
 mod permutation;
+mod prepare;
 mod quotient;
 mod reference;
 mod rounds;
@@ -23,61 +26,20 @@ mod tests;
 mod witness;
 
 use crate::{
-    circuit::{Circuit, TooLarge, Variant},
+    circuit::{Circuit, Variant},
     compute::Vectors,
-    input::InputError,
     model::Model,
-    proof::{
-        Chunk, Claim, Job, MAX_CHUNK_CLAIMS, MAX_MESSAGE_BYTES, Opening, Place, Proof, Statement,
-    },
+    proof::{Chunk, Job, Opening, Place, Proof},
 };
-use column::Blinding;
+pub use backend::Backend;
 use engine::Engine;
-use rand_chacha::{ChaCha20Rng, rand_core::SeedableRng};
+pub use error::ProveError;
+use prepare::fresh_rng;
+pub use prepare::{Disclosure, random_bytes};
+use rand_chacha::ChaCha20Rng;
 use rayon::prelude::*;
-use serde::{Deserialize, Serialize};
-use std::{fmt, sync::Arc};
+use std::sync::Arc;
 pub use task::Stage;
-use task::Task;
-
-/// Where a proof is computed.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
-pub enum Backend {
-    /// The faster of `cpu` and `gpu` on this device, and never a software GPU.
-    #[default]
-    Auto,
-    /// Our prover, on all CPU threads and the best vector instructions.
-    Cpu,
-    /// Our prover, with its multi-scalar multiplications on WebGPU.
-    Gpu,
-    /// halo2's own prover.
-    Reference,
-}
-
-impl fmt::Display for Backend {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(&format!("{self:?}").to_lowercase())
-    }
-}
-
-/// What a proof makes public besides the class.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Disclosure {
-    /// What the proof is for, such as a contest and an entrant, or a challenge.
-    pub message: String,
-    /// Whether to publish every score. Scores say more about the input than the class does.
-    pub scores: bool,
-}
-
-impl Disclosure {
-    /// Whether a proof can carry this.
-    pub fn check(&self) -> Result<(), ProveError> {
-        let bytes = self.message.len();
-        if bytes <= MAX_MESSAGE_BYTES { Ok(()) } else { Err(ProveError::LongMessage(bytes)) }
-    }
-}
 
 /// A proof of one input.
 #[derive(Clone, Debug)]
@@ -90,49 +52,13 @@ pub struct Proved {
     pub opening: Option<Opening>,
 }
 
-/// Why there is no proof.
-#[derive(Debug, thiserror::Error)]
-pub enum ProveError {
-    /// The input does not suit the model.
-    #[error(transparent)]
-    Input(#[from] InputError),
-    /// The model does not fit in a circuit.
-    #[error(transparent)]
-    TooLarge(#[from] TooLarge),
-    /// The message is too long.
-    #[error("the message has {0} bytes, and the limit is {MAX_MESSAGE_BYTES}")]
-    LongMessage(usize),
-    /// A chunk has too few or too many inputs.
-    #[error("a chunk takes 1 to {MAX_CHUNK_CLAIMS} inputs, not {0}")]
-    ChunkSize(usize),
-    /// A prover for aggregates was asked for a single proof, or the other way round.
-    #[error("aggregates and single proofs need provers of their own: see `Variant::aggregate`")]
-    WrongVariant,
-    /// The operating system gave no random numbers.
-    #[error("no source of randomness: {0}")]
-    Randomness(getrandom::Error),
-    /// The GPU is missing or failed.
-    #[cfg(feature = "gpu")]
-    #[error(transparent)]
-    Gpu(#[from] crate::compute::GpuError),
-    /// This build has no GPU code.
-    #[cfg(not(feature = "gpu"))]
-    #[error("this build of zkwnn has no GPU support")]
-    NoGpu,
-}
-
 /// Proves what one model says. Making one is the set-up; each proof after that is quick.
+///
+/// Its methods are `async` because a browser's GPU is. [`crate::Prover`] is the one that blocks.
 pub struct Prover {
     circuit: Arc<Circuit>,
     engine: Engine,
-    on_stage: Option<Box<dyn Fn(Stage)>>,
-}
-
-/// Fresh randomness from the operating system.
-pub fn random_bytes<const N: usize>() -> Result<[u8; N], ProveError> {
-    let mut bytes = [0; N];
-    getrandom::fill(&mut bytes).map_err(ProveError::Randomness)?;
-    Ok(bytes)
+    on_stage: Option<Box<dyn Fn(Stage) + Send + Sync>>,
 }
 
 impl Prover {
@@ -163,20 +89,29 @@ impl Prover {
     /// A prover on another back end, which shares this one's set-up where it can.
     /// [`Backend::Auto`] picks the one that is faster for `batch` proofs at once.
     pub async fn on(&self, backend: Backend, batch: usize) -> Result<Self, ProveError> {
-        let with = |engine| Self { circuit: self.circuit.clone(), engine, on_stage: None };
-        let cpu = || with(self.engine.on_cpu(&self.circuit));
+        let on_cpu = || self.with_engine(self.engine.on_cpu(&self.circuit));
         match backend {
-            Backend::Reference => Ok(with(self.engine.as_reference(&self.circuit))),
-            Backend::Cpu => Ok(cpu()),
-            Backend::Gpu => Ok(with(cpu().engine.on_gpu(true).await?)),
+            Backend::Reference => Ok(self.with_engine(self.engine.as_reference(&self.circuit))),
+            Backend::Cpu => Ok(on_cpu()),
+            Backend::Gpu => Ok(self.with_engine(on_cpu().engine.on_gpu(true).await?)),
             Backend::Auto => {
-                let cpu = cpu();
-                let Ok(gpu) = cpu.engine.on_gpu(false).await.map(with) else { return Ok(cpu) };
+                let cpu = on_cpu();
+                let Some(gpu) = cpu.contender().await else { return Ok(cpu) };
                 let cpu_time = cpu.warm_time(batch).await?;
                 let gpu_wins = gpu.warm_time(batch).await.is_ok_and(|time| time < cpu_time);
                 Ok(if gpu_wins { gpu } else { cpu })
             }
         }
+    }
+
+    /// The prover that [`Backend::Auto`] times against this one: on a GPU, if there is a real one.
+    async fn contender(&self) -> Option<Self> {
+        let engine = self.engine.on_gpu(false).await.ok()?;
+        Some(self.with_engine(engine))
+    }
+
+    fn with_engine(&self, engine: Engine) -> Self {
+        Self { circuit: self.circuit.clone(), engine, on_stage: None }
     }
 
     /// The back end that does the work; never [`Backend::Auto`].
@@ -195,7 +130,7 @@ impl Prover {
     }
 
     /// Calls `listener` as each proof moves on.
-    pub fn on_stage(&mut self, listener: impl Fn(Stage) + 'static) {
+    pub fn on_stage(&mut self, listener: impl Fn(Stage) + Send + Sync + 'static) {
         self.on_stage = Some(Box::new(listener));
     }
 
@@ -211,13 +146,13 @@ impl Prover {
         disclosure: &Disclosure,
     ) -> Result<Vec<Proved>, ProveError> {
         let chunks: Vec<_> = inputs.chunks(1).collect();
-        let proved = self.prove_chunks(&chunks, disclosure, None, fresh_rng).await?.into_iter();
-        let proved = proved.map(|(chunk, mut openings)| Proved {
-            class: chunk.statement.claims[0].class.into(),
-            proof: chunk.into(),
-            opening: openings.pop(),
-        });
-        Ok(proved.collect())
+        let mut proved = Vec::new();
+        for (chunk, openings) in self.prove_chunks(&chunks, disclosure, None, fresh_rng).await? {
+            let class = chunk.statement.claims[0].class.into();
+            let opening = openings.into_iter().next();
+            proved.push(Proved { class, proof: chunk.into(), opening });
+        }
+        Ok(proved)
     }
 
     /// Proves many inputs as chunk `index` of an aggregate's `count`, and gives each one's opening.
@@ -243,28 +178,26 @@ impl Prover {
         rng: impl Fn() -> Result<ChaCha20Rng, ProveError> + Sync,
     ) -> Result<Vec<(Chunk, Vec<Opening>)>, ProveError> {
         let circuit = &*self.circuit;
-        let report = |stage| self.on_stage.iter().for_each(|listener| listener(stage));
+        let report = |stage| {
+            if let Some(listener) = &self.on_stage {
+                listener(stage);
+            }
+        };
         report(Stage::Witness);
         let prepared = chunks.par_iter().map(|inputs| {
-            let statement = statement(circuit, inputs, disclosure, place)?;
-            let instances = statement.instances(circuit.model().classes());
-            let advice = inputs
-                .par_iter()
-                .zip(&instances)
-                .map(|(input, instance)| circuit.advice(input, instance));
-            let task = Task { advice: advice.collect(), instances, rng: rng()? };
-            let openings = openings(circuit, inputs, task.rng.clone());
+            let statement = prepare::statement(circuit, inputs, disclosure, place)?;
+            let task = prepare::task(circuit, inputs, &statement, rng()?);
+            let openings = prepare::openings(circuit, inputs, task.rng.clone());
             Ok((task, (statement, openings)))
         });
-        let (tasks, public): (_, Vec<_>) =
-            prepared.collect::<Result<Vec<_>, ProveError>>()?.into_iter().unzip();
+        let (tasks, waiting): (Vec<_>, Vec<_>) = prepared.collect::<Result<_, ProveError>>()?;
+
         let transcripts = self.engine.prove(tasks, report).await?;
-        let finished = public.into_iter().zip(transcripts);
-        Ok(finished
-            .map(|((statement, openings), transcript)| {
-                (Chunk { statement, transcript, signature: None }, openings)
-            })
-            .collect())
+        let mut finished = Vec::new();
+        for ((statement, openings), transcript) in waiting.into_iter().zip(transcripts) {
+            finished.push((Chunk { statement, transcript, signature: None }, openings));
+        }
+        Ok(finished)
     }
 
     /// The time of a second run on blank inputs. The first also pays for compiling shaders.
@@ -279,50 +212,4 @@ impl Prover {
         self.prove_chunks(&chunks, &Disclosure::default(), place, fresh_rng).await?;
         Ok(start.elapsed())
     }
-}
-
-fn fresh_rng() -> Result<ChaCha20Rng, ProveError> {
-    random_bytes().map(ChaCha20Rng::from_seed)
-}
-
-fn statement(
-    circuit: &Circuit,
-    inputs: &[&[u8]],
-    disclosure: &Disclosure,
-    place: Option<Place>,
-) -> Result<Statement, ProveError> {
-    let (model, Variant { sealed, lookup, aggregate }) = (circuit.model(), circuit.variant());
-    if aggregate != place.is_some() {
-        return Err(ProveError::WrongVariant);
-    } else if !(1..=MAX_CHUNK_CLAIMS).contains(&inputs.len()) {
-        return Err(ProveError::ChunkSize(inputs.len()));
-    }
-    disclosure.check()?;
-    let claims = inputs.iter().map(|input| {
-        let prediction = model.predict(input)?;
-        Ok(Claim {
-            class: prediction.class as u8,
-            scores: disclosure.scores.then_some(prediction.scores),
-        })
-    });
-    let claims = claims.collect::<Result<_, InputError>>()?;
-    Ok(Statement {
-        model: model.digest(),
-        sealed,
-        lookup,
-        message: disclosure.message.clone(),
-        place,
-        claims,
-    })
-}
-
-/// The advice columns' blinding is the first thing that either prover draws, so a copy of the
-/// generator gives it.
-fn openings(circuit: &Circuit, inputs: &[&[u8]], mut rng: ChaCha20Rng) -> Vec<Opening> {
-    let opening = |input: &&[u8]| {
-        let Blinding { rows, blind } =
-            Blinding::for_advice(circuit.layout(), &mut rng).swap_remove(0);
-        Opening::new(input, &rows, blind)
-    };
-    inputs.iter().filter(|_| circuit.variant().sealed).map(opening).collect()
 }

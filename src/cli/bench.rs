@@ -3,11 +3,12 @@ use super::{
     prove::ProveOptions,
 };
 use crate::{
+    Prover,
     compute::{self, Gpu, Vectors},
     field::Fp,
     input::{self, InputKind},
     proof_system::params,
-    prover::{Backend, Prover},
+    prover::Backend,
     verifier::{Requirements, Verifier},
 };
 use anyhow::Result;
@@ -44,7 +45,7 @@ impl Bench {
         let mut next_input = inputs.iter().cycle();
 
         let start = Instant::now();
-        let cpu = block_on(Prover::new(&model, options.circuit.variant(false), Backend::Cpu))?;
+        let cpu = Prover::with(&model, options.circuit.variant(false), Backend::Cpu)?;
         let setup_ms = milliseconds(start);
         let backends = match options.backend {
             Backend::Auto if block_on(Gpu::request(false)).is_ok() => {
@@ -55,21 +56,20 @@ impl Bench {
         };
         let (mut prove_ms, mut adapter) = (BTreeMap::new(), None);
         for backend in backends {
-            let prover = block_on(cpu.on(backend, 1))?;
+            let prover = cpu.on(backend, 1)?;
             let is_software =
                 backend == Backend::Gpu && block_on(Gpu::request(true))?.is_software();
             let name = if is_software { "gpu_software".into() } else { backend.to_string() };
             note(format!("Timing {name}…"));
             let prove = || {
-                Ok(block_on(
-                    prover.prove(next_input.next().expect("a cycle has no end"), &disclosure),
-                )?)
+                let input = next_input.next().expect("a cycle has no end");
+                Ok(prover.prove(input, &disclosure)?)
             };
             prove_ms.insert(name, self.median_ms(prove)?);
             adapter = prover.adapter().or(adapter);
         }
 
-        let proof = block_on(cpu.prove(&inputs[0], &disclosure))?.proof;
+        let proof = cpu.prove(&inputs[0], &disclosure)?.proof;
         let (verifier, required) =
             (Verifier::new(&model), Requirements { allow_unsealed: true, ..Default::default() });
         let verify_ms = self.median_ms(|| Ok(verifier.verify(&proof, &required)?))?;

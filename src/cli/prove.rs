@@ -3,14 +3,14 @@ use super::{
     output::{Output, note},
 };
 use crate::{
+    Prover,
     circuit::{Lookup, Variant},
     format::FileKind,
     proof::link,
-    prover::{Backend, Disclosure, Prover},
+    prover::{Backend, Disclosure},
     text::quoted,
 };
 use anyhow::{Result, ensure};
-use pollster::block_on;
 use serde_json::json;
 use std::path::{Path, PathBuf};
 
@@ -91,11 +91,11 @@ impl Prove {
         let model = options.model.load()?;
         let input = files::load_input(&input, model.input())?;
 
-        // One proof on the CPU takes too little time to be worth opening a GPU.
-        let backend = if options.backend == Backend::Auto { Backend::Cpu } else { options.backend };
-        let prover = block_on(Prover::new(&model, options.circuit.variant(false), backend))?;
-        prover.adapter().into_iter().for_each(|adapter| note(format!("Proving on {adapter}.")));
-        let proved = block_on(prover.prove(&input, &options.disclosure()))?;
+        let prover = Prover::with(&model, options.circuit.variant(false), options.backend)?;
+        if let Some(adapter) = prover.adapter() {
+            note(format!("Proving on {adapter}."));
+        }
+        let proved = prover.prove(&input, &options.disclosure())?;
 
         let (label, bytes) = (&model.labels()[proved.class], proved.proof.to_bytes());
         let mut lines = vec![format!("Proved that the model says {}.", quoted(label))];

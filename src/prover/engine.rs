@@ -1,7 +1,8 @@
 //! The back ends, and what each sets up.
 
 use super::{
-    Backend, ProveError,
+    backend::Backend,
+    error::ProveError,
     key::ProvingKey,
     lockstep::{self, Rounds},
     reference::Reference,
@@ -19,7 +20,7 @@ use crate::{
     field::Fp,
     proof_system::params,
 };
-use std::{rc::Rc, sync::Arc};
+use std::sync::Arc;
 
 #[derive(Clone)]
 pub(super) enum Engine {
@@ -27,9 +28,9 @@ pub(super) enum Engine {
         key: Arc<dyn Rounds>,
         table: Arc<dyn Table>,
         #[cfg(feature = "gpu")]
-        gpu: Option<Rc<GpuTable>>,
+        gpu: Option<Arc<GpuTable>>,
     },
-    Reference(Rc<Reference>),
+    Reference(Arc<Reference>),
 }
 
 impl Engine {
@@ -46,7 +47,7 @@ impl Engine {
     }
 
     pub(super) fn reference(circuit: &Circuit) -> Self {
-        Self::Reference(Rc::new(Reference::new(circuit)))
+        Self::Reference(Arc::new(Reference::new(circuit)))
     }
 
     pub(super) fn as_reference(&self, circuit: &Circuit) -> Self {
@@ -67,10 +68,14 @@ impl Engine {
 
     /// Moves the multi-scalar multiplications of a CPU engine to the GPU.
     #[cfg(feature = "gpu")]
+    #[cfg_attr(
+        target_arch = "wasm32",
+        allow(clippy::arc_with_non_send_sync, reason = "a browser's GPU stays on its thread")
+    )]
     pub(super) async fn on_gpu(&self, allow_software: bool) -> Result<Self, ProveError> {
         let mut engine = self.clone();
         if let Self::Ours { table, gpu, .. } = &mut engine {
-            *gpu = Some(Rc::new(GpuTable::new(Gpu::request(allow_software).await?, &**table)?));
+            *gpu = Some(Arc::new(GpuTable::new(Gpu::request(allow_software).await?, &**table)?));
         }
         Ok(engine)
     }

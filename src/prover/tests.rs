@@ -10,6 +10,7 @@ use crate::{
     verifier::{Requirements, Verifier},
 };
 use pollster::block_on;
+use rand_chacha::rand_core::SeedableRng;
 
 type Output = Vec<(Chunk, Vec<Opening>)>;
 
@@ -142,9 +143,9 @@ fn gpu_round_trips_are_few_and_shared_by_a_batch() {
 
 #[cfg(feature = "gpu")]
 #[test]
-fn auto_never_picks_a_software_adapter() {
-    let prover =
-        block_on(Prover::new(&Model::digits(), Variant::default(), Backend::Auto)).unwrap();
+fn auto_never_tries_a_software_adapter() {
+    let prover = block_on(Prover::new(&Model::digits(), Variant::default(), Backend::Cpu)).unwrap();
     let is_software = block_on(crate::compute::Gpu::request(true)).unwrap().is_software();
-    assert!(prover.backend() == Backend::Cpu || prover.backend() == Backend::Gpu && !is_software);
+    // Software would lose the race anyway, so the test is that it never enters.
+    assert_eq!(block_on(prover.contender()).is_none(), is_software);
 }

@@ -1,0 +1,38 @@
+//! Why there is no proof.
+
+use crate::{
+    circuit::TooLarge,
+    input::InputError,
+    proof::{MAX_CHUNK_CLAIMS, MAX_MESSAGE_BYTES},
+};
+
+/// Why there is no proof.
+#[derive(Debug, thiserror::Error)]
+pub enum ProveError {
+    /// The input does not suit the model.
+    #[error(transparent)]
+    Input(#[from] InputError),
+    /// The model does not fit in a circuit.
+    #[error(transparent)]
+    TooLarge(#[from] TooLarge),
+    /// The message is too long.
+    #[error("the message has {0} bytes, and the limit is {MAX_MESSAGE_BYTES}")]
+    LongMessage(usize),
+    /// A chunk has too few or too many inputs.
+    #[error("a chunk takes 1 to {MAX_CHUNK_CLAIMS} inputs, not {0}")]
+    ChunkSize(usize),
+    /// A prover for aggregates was asked for a single proof, or the other way round.
+    #[error("aggregates and single proofs need provers of their own: see `Variant::aggregate`")]
+    WrongVariant,
+    /// The operating system gave no random numbers.
+    #[error("no source of randomness: {0}")]
+    Randomness(getrandom::Error),
+    /// The GPU is missing or failed.
+    #[cfg(feature = "gpu")]
+    #[error(transparent)]
+    Gpu(#[from] crate::compute::GpuError),
+    /// This build has no GPU code.
+    #[cfg(not(feature = "gpu"))]
+    #[error("this build of zkwnn has no GPU support")]
+    NoGpu,
+}

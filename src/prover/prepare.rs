@@ -1,0 +1,93 @@
+//! From inputs to what a proof starts with: its statement, witness, randomness and openings.
+
+use super::{column::Blinding, error::ProveError, task::Task};
+use crate::{
+    circuit::{Circuit, Variant},
+    model::Prediction,
+    proof::{Claim, MAX_CHUNK_CLAIMS, MAX_MESSAGE_BYTES, Opening, Place, Statement},
+};
+use rand_chacha::{ChaCha20Rng, rand_core::SeedableRng};
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+
+/// What a proof makes public besides the class.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Disclosure {
+    /// What the proof is for, such as a contest and an entrant, or a challenge.
+    pub message: String,
+    /// Whether to publish every score. Scores say more about the input than the class does.
+    pub scores: bool,
+}
+
+impl Disclosure {
+    /// Whether a proof can carry this.
+    pub fn check(&self) -> Result<(), ProveError> {
+        let bytes = self.message.len();
+        if bytes <= MAX_MESSAGE_BYTES { Ok(()) } else { Err(ProveError::LongMessage(bytes)) }
+    }
+
+    /// The part of a prediction that becomes public.
+    pub(crate) fn claim(&self, Prediction { class, scores }: Prediction) -> Claim {
+        Claim { class: class as u8, scores: self.scores.then_some(scores) }
+    }
+}
+
+/// Fresh randomness from the operating system.
+pub fn random_bytes<const N: usize>() -> Result<[u8; N], ProveError> {
+    let mut bytes = [0; N];
+    getrandom::fill(&mut bytes).map_err(ProveError::Randomness)?;
+    Ok(bytes)
+}
+
+pub(super) fn fresh_rng() -> Result<ChaCha20Rng, ProveError> {
+    random_bytes().map(ChaCha20Rng::from_seed)
+}
+
+pub(super) fn statement(
+    circuit: &Circuit,
+    inputs: &[&[u8]],
+    disclosure: &Disclosure,
+    place: Option<Place>,
+) -> Result<Statement, ProveError> {
+    let Variant { sealed, lookup, aggregate } = circuit.variant();
+    if aggregate != place.is_some() {
+        return Err(ProveError::WrongVariant);
+    }
+    if !(1..=MAX_CHUNK_CLAIMS).contains(&inputs.len()) {
+        return Err(ProveError::ChunkSize(inputs.len()));
+    }
+    disclosure.check()?;
+
+    let model = circuit.model();
+    let mut claims = Vec::new();
+    for input in inputs {
+        claims.push(disclosure.claim(model.predict(input)?));
+    }
+    let message = disclosure.message.clone();
+    Ok(Statement { model: model.digest(), sealed, lookup, message, place, claims })
+}
+
+pub(super) fn task(
+    circuit: &Circuit,
+    inputs: &[&[u8]],
+    statement: &Statement,
+    rng: ChaCha20Rng,
+) -> Task {
+    let instances = statement.instances(circuit.model().classes());
+    let witnesses = inputs.par_iter().zip(&instances);
+    let advice = witnesses.map(|(input, instance)| circuit.advice(input, instance)).collect();
+    Task { advice, instances, rng }
+}
+
+/// The advice columns' blinding is the first thing that either prover draws, so a copy of the
+/// generator gives it.
+pub(super) fn openings(circuit: &Circuit, inputs: &[&[u8]], mut rng: ChaCha20Rng) -> Vec<Opening> {
+    let mut openings = Vec::new();
+    if circuit.variant().sealed {
+        for input in inputs {
+            let input_column = Blinding::for_advice(circuit.layout(), &mut rng).swap_remove(0);
+            openings.push(Opening::new(input, &input_column.rows, input_column.blind));
+        }
+    }
+    openings
+}
