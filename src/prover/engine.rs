@@ -111,11 +111,12 @@ impl Engine {
         match self {
             #[cfg(feature = "gpu")]
             Self::Ours { key, gpu: Some(gpu), .. } => {
-                lockstep::run(&**key, tasks, report, async |msms| Ok(gpu.multiply(msms).await?))
-                    .await
+                let multiply = |msms: Vec<_>| async move { Ok(gpu.multiply(&msms).await?) };
+                lockstep::run(&**key, tasks, report, multiply).await
             }
             Self::Ours { key, table, .. } => {
-                lockstep::run(&**key, tasks, report, async |msms| Ok(table.multiply(msms))).await
+                let multiply = |msms: Vec<_>| std::future::ready(Ok(table.multiply(&msms)));
+                lockstep::run(&**key, tasks, report, multiply).await
             }
             Self::Reference(reference) => {
                 Ok(tasks.into_iter().map(|task| reference.prove(task)).collect())

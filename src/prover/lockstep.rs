@@ -44,11 +44,12 @@ impl Mailbox {
     }
 }
 
-pub(super) async fn run<E>(
+// With an `AsyncFn` for `multiply`, the compiler cannot tell that this future is `Send`.
+pub(super) async fn run<E, F: Future<Output = Result<Vec<Eq>, E>>>(
     key: &dyn Rounds,
     tasks: Vec<Task>,
     report: impl Fn(Stage),
-    multiply: impl AsyncFn(&[Msm]) -> Result<Vec<Eq>, E>,
+    multiply: impl Fn(Vec<Msm>) -> F,
 ) -> Result<Vec<Vec<u8>>, E> {
     let mailboxes: Vec<_> = tasks.iter().map(|_| Mailbox::default()).collect();
     let mut proofs: Vec<_> =
@@ -77,7 +78,7 @@ pub(super) async fn run<E>(
             msms.extend(asked);
         }
         let mut points = vec![EqAffine::default(); msms.len()];
-        Eq::batch_normalize_vartime(&multiply(&msms).await?, &mut points);
+        Eq::batch_normalize_vartime(&multiply(msms).await?, &mut points);
         let mut points = points.into_iter();
         for (mailbox, count) in mailboxes.iter().zip(counts) {
             mailbox.letters().answer = Some(points.by_ref().take(count).collect());
