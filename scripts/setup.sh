@@ -65,6 +65,7 @@ tests() {
     [ -n "$(find node_modules/.package-lock.json -newer package-lock.json 2>/dev/null)" ] || npm ci
     has shellcheck || conda extra shellcheck || system shellcheck
     has cargo-deny || conda extra cargo-deny || cargo install --locked --debug --root .tools cargo-deny
+    has curl || system curl
     has parallel || conda extra parallel || system parallel
     if ! node scripts/browsers.js chromium; then
         { [ "$(id -u)" = 0 ] && grep -qs '^ID=debian' /etc/os-release && system chromium; } ||

@@ -44,3 +44,17 @@ fn a_missing_or_wrong_download_is_not_saved() {
     desk.fails(&line, "checksum");
     assert_eq!(std::fs::read_dir(desk.path("fashion-mnist")).unwrap().count(), 0);
 }
+
+#[test]
+fn a_stalled_download_is_given_up_on() {
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let line = format!("data fetch mnist --mirror http://{}", listener.local_addr().unwrap());
+    let server = std::thread::spawn(move || {
+        let (mut stream, _) = listener.accept().unwrap();
+        stream.write_all(b"HTTP/1.1 200 OK\r\nContent-Length: 9999\r\n\r\nstart").unwrap();
+        // The connection stays open for as long as this result is kept.
+        stream
+    });
+    Desk::new().fails(&line, "too slow");
+    server.join().unwrap();
+}

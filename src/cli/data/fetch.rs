@@ -8,7 +8,12 @@ use crate::{
 use anyhow::{Context, Result, ensure};
 use flate2::read::GzDecoder;
 use serde_json::json;
-use std::{fs, io::Read, path::PathBuf, time::Duration};
+use std::{
+    fs,
+    io::Read,
+    path::PathBuf,
+    process::{Command, Stdio},
+};
 
 const FILES: [&str; 4] = [
     "train-images-idx3-ubyte.gz",
@@ -18,8 +23,10 @@ const FILES: [&str; 4] = [
 ];
 /// More than the largest file holds, packed or not.
 const MAX_BYTES: u64 = 64 << 20;
+/// A server that has sent next to nothing for this long is given up on.
+const PATIENCE_SECONDS: &str = "15";
 
-/// Download a public data set, and check it against known checksums.
+/// Download a public data set with curl, and check it against known checksums.
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  zkwnn data fetch mnist && zkwnn eval mnist")]
 pub(in crate::cli) struct Fetch {
@@ -106,17 +113,23 @@ impl Fetch {
     }
 }
 
+/// curl brings the system's certificates and proxies, and spares every build a TLS library.
 fn download(url: &str) -> Result<Vec<u8>> {
-    let patience = Some(Duration::from_secs(20));
-    let config = ureq::get(url).config().timeout_connect(patience).timeout_recv_response(patience);
-    Ok(config
-        .timeout_global(Some(Duration::from_secs(1800)))
-        .build()
-        .call()?
-        .body_mut()
-        .with_config()
-        .limit(MAX_BYTES)
-        .read_to_vec()?)
+    let mut curl = Command::new("curl")
+        .args(["--fail", "--location", "--globoff", "--silent", "--show-error"])
+        .args(["--proto", "=http,https", "--connect-timeout", PATIENCE_SECONDS])
+        .args(["--speed-limit", "100", "--speed-time", PATIENCE_SECONDS, "--url", url])
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .context("curl cannot be run; install it, or put this file in the folder yourself")?;
+    let mut packed = Vec::new();
+    let body = curl.stdout.take().expect("it is piped");
+    body.take(MAX_BYTES).read_to_end(&mut packed)?;
+    let outcome = curl.wait_with_output()?;
+    ensure!((packed.len() as u64) < MAX_BYTES, "it is larger than any of this data set's files");
+    ensure!(outcome.status.success(), "{}", String::from_utf8_lossy(&outcome.stderr).trim());
+    Ok(packed)
 }
 
 fn matches(packed: &[u8], checksum: &str) -> bool {
