@@ -5,6 +5,7 @@
 //! as `v1`. A live type may grow, but is always written in the oldest version that can hold it.
 //! So a stored file keeps its bytes, and with them its digest, its hashes and its signatures.
 
+mod limit;
 pub(crate) mod v1;
 
 use serde::{Deserialize, Serialize};

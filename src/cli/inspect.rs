@@ -53,9 +53,7 @@ impl Inspect {
                         bail!("this is an opening, which is secret; `verify --opening` checks it")
                     }
                     Some(FileKind::Proof) => Ok(describe_proof(&Proof::from_bytes(bytes)?)),
-                    _ if link::is_link(&String::from_utf8_lossy(bytes)) => {
-                        Ok(describe_proof(&Link::from_file(bytes)?.proof))
-                    }
+                    _ if link::is_link(bytes) => Ok(describe_proof(&Link::from_file(bytes)?.proof)),
                     _ => Ok(describe_model(&Model::from_bytes(bytes)?, variant)),
                 })?,
             };

@@ -3,8 +3,18 @@
 //! postcard writes fields in order, and a variant as its number. These types therefore name no
 //! type from outside this module; the `stored` module beside each live type converts.
 
-use super::{FileKind, Stored};
+use super::{FileKind, Stored, limit};
 use serde::{Deserialize, Serialize};
+
+// No version-1 file that can be used has more than these.
+const CLASSES: usize = 200;
+const INPUT_BYTES: usize = 1 << 16;
+const WIRES: usize = 84 << 16;
+const MESSAGE_BYTES: usize = 1024;
+const CLAIMS: usize = 256;
+const TRANSCRIPT_BYTES: usize = 4 << 20;
+const BLINDING_VALUES: usize = 64;
+const CIRCUITS: usize = 8;
 
 macro_rules! stored_as {
     ($($type:ty => $kind:ident,)*) => {
@@ -29,8 +39,17 @@ stored_as! {
 #[derive(Serialize, Deserialize)]
 pub(crate) enum Input {
     Drawing,
-    Picture { width: u16, height: u16, colour: bool },
-    Table { width: usize, label: Column, features: Vec<(Column, Encoding)> },
+    Picture {
+        width: u16,
+        height: u16,
+        colour: bool,
+    },
+    Table {
+        width: usize,
+        label: Column,
+        #[serde(deserialize_with = "limit::list::<INPUT_BYTES, _, _>")]
+        features: Vec<(Column, Encoding)>,
+    },
 }
 
 #[derive(Serialize, Deserialize)]
@@ -42,7 +61,7 @@ pub(crate) struct Column {
 #[derive(Serialize, Deserialize)]
 pub(crate) enum Encoding {
     Number(Vec<f64>),
-    Category(Vec<String>),
+    Category(#[serde(deserialize_with = "limit::list::<INPUT_BYTES, _, _>")] Vec<String>),
 }
 
 #[derive(Serialize, Deserialize)]
@@ -50,10 +69,12 @@ pub(crate) struct Model<'a> {
     pub(crate) input: Input,
     pub(crate) pool: Pool,
     pub(crate) pool_side: usize,
+    #[serde(deserialize_with = "limit::list::<CLASSES, _, _>")]
     pub(crate) labels: Vec<String>,
     pub(crate) filter: Filter,
     pub(crate) fan_in: usize,
     /// Each wire's byte and threshold.
+    #[serde(deserialize_with = "limit::list::<WIRES, _, _>")]
     pub(crate) wires: Vec<(u32, u16)>,
     pub(crate) votes: &'a [u8],
 }
@@ -81,8 +102,11 @@ pub(crate) enum Hash {
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Chunk<'a> {
     pub(crate) statement: Statement,
+    #[serde(serialize_with = "serde_bytes::serialize")]
+    #[serde(deserialize_with = "limit::bytes::<TRANSCRIPT_BYTES, _>")]
     pub(crate) transcript: &'a [u8],
     /// Empty in a single proof.
+    #[serde(deserialize_with = "limit::bytes::<64, _>")]
     pub(crate) signature: &'a [u8],
 }
 
@@ -98,8 +122,10 @@ pub(crate) struct Statement {
     pub(crate) model: [u8; 32],
     pub(crate) sealed: bool,
     pub(crate) lookup: Lookup,
+    #[serde(deserialize_with = "limit::text::<MESSAGE_BYTES, _>")]
     pub(crate) message: String,
     pub(crate) place: Option<Place>,
+    #[serde(deserialize_with = "limit::list::<CLAIMS, _, _>")]
     pub(crate) claims: Vec<Claim>,
 }
 
@@ -120,13 +146,16 @@ pub(crate) struct Place {
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Claim {
     pub(crate) class: u8,
+    #[serde(deserialize_with = "limit::optional_list::<CLASSES, _, _>")]
     pub(crate) scores: Option<Vec<u32>>,
 }
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Opening<'a> {
+    #[serde(deserialize_with = "limit::bytes::<INPUT_BYTES, _>")]
     pub(crate) input: &'a [u8],
     /// The input column's blinding rows, then its commitment's blinding factor.
+    #[serde(deserialize_with = "limit::list::<BLINDING_VALUES, _, _>")]
     pub(crate) blinding: Vec<[u8; 32]>,
 }
 
@@ -134,7 +163,9 @@ pub(crate) struct Opening<'a> {
 pub(crate) struct Key {
     pub(crate) model: [u8; 32],
     pub(crate) input: Input,
+    #[serde(deserialize_with = "limit::list::<CLASSES, _, _>")]
     pub(crate) labels: Vec<String>,
+    #[serde(deserialize_with = "limit::list::<CIRCUITS, _, _>")]
     pub(crate) circuits: Vec<CircuitKey>,
 }
 
@@ -168,6 +199,7 @@ pub(crate) enum Memory {
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Evolved {
     pub(crate) input: Input,
+    #[serde(deserialize_with = "limit::list::<CLASSES, _, _>")]
     pub(crate) labels: Vec<String>,
     pub(crate) genome: Genome,
 }

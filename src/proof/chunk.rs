@@ -3,6 +3,10 @@
 use super::statement::Statement;
 use crate::format::{FileKind, FormatError, Stored, v1};
 
+/// Every circuit writes more than this for each input. Requiring it keeps a file of junk from
+/// taking many times its size in memory.
+const LEAST_BYTES_PER_CLAIM: usize = 512;
+
 /// An Ed25519 signature.
 pub type Signature = [u8; 64];
 
@@ -31,6 +35,9 @@ impl Chunk {
     /// Reads the chunk that `bytes` start with, and gives the bytes after it.
     pub(super) fn read_first(bytes: &[u8]) -> Result<(Self, &[u8]), FormatError> {
         let (stored, rest) = v1::Chunk::decode_first(bytes)?;
+        if stored.transcript.len() < LEAST_BYTES_PER_CLAIM * stored.statement.claims.len().max(1) {
+            return Err(FormatError::Damaged(FileKind::Proof));
+        }
         let signature = match stored.signature.as_chunks() {
             ([], []) => None,
             ([signature], []) => Some(*signature),

@@ -4,6 +4,9 @@ use super::{Chunk, Opening, Proof};
 use crate::format::{FileKind, FormatError};
 use base64::{Engine, engine::general_purpose::URL_SAFE_NO_PAD};
 
+/// Text that is longer than this is not searched for a link.
+pub const MAX_TEXT_BYTES: usize = 16 << 20;
+
 /// What a link carries.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Link {
@@ -24,26 +27,32 @@ pub fn to_reveal(site: &str, proof: &Proof, opening: &Opening) -> String {
     format!("{}&opening={}", to_proof(site, proof), URL_SAFE_NO_PAD.encode(opening.to_bytes()))
 }
 
-/// Whether some text holds a proof link, readable or not.
-pub fn is_link(text: &str) -> bool {
-    unwrap_lines(text).contains("#proof=")
+/// Whether some text, or a text file, holds a proof link, readable or not.
+pub fn is_link(text: impl AsRef<[u8]>) -> bool {
+    unwrap_lines(text.as_ref()).contains("#proof=")
+}
+
+/// Whether some text, or a text file, holds a link with an opening, readable or not.
+pub fn is_reveal(text: impl AsRef<[u8]>) -> bool {
+    let text = unwrap_lines(text.as_ref());
+    text.split_once("#proof=").is_some_and(|(_, rest)| rest.contains("&opening="))
 }
 
 impl Link {
     /// Reads the one proof link in some text, which a mail or chat program may have wrapped,
     /// quoted, escaped or surrounded with other words.
-    pub fn parse(text: &str) -> Result<Self, FormatError> {
-        let text = unwrap_lines(text);
+    pub fn parse(text: impl AsRef<[u8]>) -> Result<Self, FormatError> {
+        let text = unwrap_lines(text.as_ref());
         let mut links = text.split("#proof=").skip(1).map(Self::at_start);
         let mut link = links.next().ok_or(FormatError::Foreign(FileKind::Proof))??;
         // A mail may repeat its link, but a verdict on one link must not pass for one on others.
         for other in links {
-            let Self { proof, opening } = other.map_err(|_| FormatError::SeveralLinks)?;
-            if proof != link.proof
-                || opening.is_some_and(|new| *link.opening.get_or_insert(new.clone()) != new)
-            {
+            let other = other.map_err(|_| FormatError::SeveralLinks)?;
+            let has_two_openings = link.opening.is_some() && other.opening.is_some();
+            if other.proof != link.proof || has_two_openings && other.opening != link.opening {
                 return Err(FormatError::SeveralLinks);
             }
+            link.opening = link.opening.or(other.opening);
         }
         Ok(link)
     }
@@ -59,9 +68,8 @@ impl Link {
 
     /// Reads a proof file, or a text file that holds a link.
     pub fn from_file(bytes: &[u8]) -> Result<Self, FormatError> {
-        let text = String::from_utf8_lossy(bytes);
-        if FileKind::of(bytes).is_none() && is_link(&text) {
-            return Self::parse(&text);
+        if FileKind::of(bytes).is_none() && is_link(bytes) {
+            return Self::parse(bytes);
         }
         Ok(Self { proof: Proof::from_bytes(bytes)?, opening: None })
     }
@@ -106,8 +114,13 @@ fn read<T>(
 }
 
 /// Undoes escaping, and drops line breaks with the quote marks and spaces around them.
-fn unwrap_lines(text: &str) -> String {
-    let text = percent_encoding::percent_decode_str(text).decode_utf8_lossy().replace("&amp;", "&");
+fn unwrap_lines(text: &[u8]) -> String {
+    if text.len() > MAX_TEXT_BYTES {
+        return String::new();
+    }
+    // A link is ASCII, so without its zero bytes, one that was saved as UTF-16 is the same.
+    let narrow: Vec<u8> = text.iter().copied().filter(|&byte| byte != 0).collect();
+    let text = percent_encoding::percent_decode(&narrow).decode_utf8_lossy().replace("&amp;", "&");
     let is_padding =
         |c: char| c.is_whitespace() || matches!(c, '>' | '\u{ad}' | '\u{200b}'..='\u{200f}');
     text.replace(is_padding, "")

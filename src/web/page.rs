@@ -139,8 +139,7 @@ impl App {
                 return Err("That file is past the limit of 256 MiB.".into());
             }
             let bytes = dom::read(&file).await?;
-            let is_link = file.type_().starts_with("text/")
-                && link::is_link(&String::from_utf8_lossy(&bytes));
+            let is_link = file.type_().starts_with("text/") && link::is_link(&bytes);
             let is_model = chooser == "model-file"
                 || chooser == "picture-file" && bytes.starts_with(b"\x89HDF");
             match FileKind::of(&bytes) {
