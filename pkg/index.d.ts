@@ -60,7 +60,12 @@ export interface VerifyOptions extends PredictOptions {
   message?: string;
   /** Require that this opening is the proof's. */
   opening?: Uint8Array;
+  /** How many inputs the proof must be about. The default is 1, so an aggregate needs this. */
+  count?: number | "any";
+  /** Accept a proof that commits to no input. */
   allowUnsealed?: boolean;
+  /** `"residue"` also accepts proofs made with that option, whose key blocks the thread for long. */
+  lookup?: "packed" | "residue";
 }
 
 export interface Claim {

@@ -90,17 +90,35 @@ export async function prove(input, options = {}) {
 
 /** @type {typeof api.verify} */
 export async function verify(proof, options = {}) {
-  const { model, key, class: wanted, label, message, opening, allowUnsealed = false, ...others } = options;
+  const {
+    model,
+    key,
+    class: wanted,
+    label,
+    message,
+    opening,
+    count = 1,
+    allowUnsealed = false,
+    lookup = "packed",
+    ...others
+  } = options;
   refuse(others);
   if (model && key) throw new TypeError("give a model or a key, not both");
-  const bytes = typeof proof === "string" ? new TextEncoder().encode(proof) : proof;
-  const check = (/** @type {Uint8Array | undefined} */ trusted) =>
-    verifier({ trusted, proof: bytes, class: wanted, label, message, opening, allowUnsealed });
-  let answer = model ? undefined : await check(key);
+  if (lookup !== "packed" && lookup !== "residue") throw new TypeError('lookup must be "packed" or "residue"');
+  const allowResidue = lookup === "residue";
   // The built-in key needs no prover, but does not cover square-root tables.
-  if (!answer || (!key && answer.rejected?.cause === "not-covered"))
-    answer = await check(await prover({ model, task: "convert" }));
-  const { accepted, rejected, unreadable } = answer;
+  const needsModel = model || (allowResidue && !key);
+  const { accepted, rejected, unreadable } = await verifier({
+    trusted: needsModel ? await prover({ model, task: "convert" }) : key,
+    proof: typeof proof === "string" ? new TextEncoder().encode(proof) : proof,
+    class: wanted,
+    label,
+    message,
+    opening,
+    count: String(count),
+    allowUnsealed,
+    allowResidue,
+  });
   if (unreadable) throw new Error(unreadable.reason);
   if (rejected) return { accepted: false, reason: rejected.reason };
   return {

@@ -40,6 +40,8 @@ pub enum Reply {
     Unknown,
     /// Its message, model or sealing is not what was asked for.
     OtherTerms,
+    /// It is about several inputs, among which its maker could pick.
+    Several,
     /// It is for another class than was asked for.
     OtherClass,
     /// It is all that was asked for, and so was made afterwards.
@@ -139,6 +141,8 @@ impl Reply {
             && accepted.sealed;
         if !has_terms {
             Self::OtherTerms
+        } else if accepted.claims.len() > 1 {
+            Self::Several
         } else if accepted.claims.iter().any(|claim| claim.label != challenge.label) {
             Self::OtherClass
         } else {
@@ -201,6 +205,8 @@ mod tests {
         };
         let with_message = |message| Accepted { message, ..reply("7") };
         assert_eq!(judge(reply("7")), Reply::Answers);
+        let claims = [reply("7").claims, reply("7").claims].concat();
+        assert_eq!(judge(Accepted { claims, ..reply("7") }), Reply::Several);
         assert_eq!(judge(reply("1")), Reply::OtherClass);
         assert_eq!(judge(Accepted { sealed: false, ..reply("7") }), Reply::OtherTerms);
         assert_eq!(judge(Accepted { model: "0".repeat(64), ..reply("7") }), Reply::OtherTerms);

@@ -11,6 +11,7 @@ mod folder;
 #[cfg(feature = "files")]
 mod idx;
 mod ink;
+mod possible;
 mod schema;
 mod sketch;
 #[cfg(feature = "files")]
@@ -25,6 +26,7 @@ use image::{
     DynamicImage, GrayImage,
     imageops::{FilterType, resize},
 };
+pub use possible::Impossible;
 pub use schema::{Column, Encoding, Feature, Schema};
 use sketch::Sketch;
 #[cfg(feature = "files")]

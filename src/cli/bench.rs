@@ -70,8 +70,10 @@ impl Bench {
         }
 
         let proof = cpu.prove(&inputs[0], &disclosure)?.proof;
-        let (verifier, required) =
-            (Verifier::new(&model), Requirements { allow_unsealed: true, ..Default::default() });
+        let (verifier, required) = (
+            Verifier::new(&model),
+            Requirements { allow_unsealed: true, allow_residue: true, ..Default::default() },
+        );
         let verify_ms = self.median_ms(|| Ok(verifier.verify(&proof, &required)?))?;
         let batch =
             inputs.concat().repeat(INFERENCE_BYTES.div_ceil(inputs.concat().len()).min(160));

@@ -7,11 +7,12 @@ use super::{
     output::Output,
 };
 use crate::{
+    circuit::Lookup,
     proof::{
         Key, Opening,
         link::{self, Link},
     },
-    verifier::{Cause, Refusal, Requirements, Verdict, Verifier},
+    verifier::{Cause, Count, Refusal, Requirements, Verdict, Verifier},
 };
 use anyhow::{Context, Result, bail, ensure};
 pub(super) use folder::proof_files;
@@ -40,6 +41,16 @@ pub(super) struct Verify {
     /// Require this message.
     #[arg(long, value_name = "TEXT")]
     message: Option<String>,
+    /// Require a message that starts with this, such as a contest's name.
+    #[arg(long, value_name = "TEXT")]
+    message_prefix: Option<String>,
+    /// Require this many inputs; in a folder, in all. Without it, a proof whose message is
+    /// required, or that is opened, must be about one.
+    #[arg(long, value_name = "N|any")]
+    count: Option<Count>,
+    /// Also accept proofs made with this option, whose key is slow to make.
+    #[arg(long, value_enum)]
+    lookup: Option<Lookup>,
     /// Accept a proof that commits to no input.
     #[arg(long)]
     allow_unsealed: bool,
@@ -120,7 +131,10 @@ impl Verify {
         let required = Requirements {
             class: self.class.find(verifier.labels())?,
             message: self.message.clone(),
+            message_prefix: self.message_prefix.clone(),
+            count: self.count,
             allow_unsealed: self.allow_unsealed,
+            allow_residue: self.lookup == Some(Lookup::Residue),
         };
         Ok(Checker { verifier, required, key_fingerprint })
     }
@@ -145,6 +159,8 @@ impl Checker {
 fn explain(Refusal { cause, reason }: &Refusal) -> String {
     let flag = match cause {
         Cause::Unsealed => "--allow-unsealed",
+        Cause::Residue => "--lookup residue",
+        Cause::Count => "--count",
         Cause::UnknownModel => "--model",
         _ => return reason.clone(),
     };

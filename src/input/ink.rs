@@ -4,7 +4,7 @@ use super::InputError;
 use image::{DynamicImage, GrayAlphaImage, GrayImage, Luma, Rgba, imageops};
 
 /// Pictures whose lightest and darkest pixels are closer than this are blank.
-const MIN_CONTRAST: u8 = 24;
+pub(super) const MIN_CONTRAST: u8 = 24;
 /// The paper's brightness is estimated on a grid of this many cells a side.
 const GRID: u32 = 16;
 /// A blot is dirt when the largest one is this many times its area.

@@ -40,13 +40,18 @@ pub enum Encoding {
     Category(Vec<String>),
 }
 
+impl Encoding {
+    pub(super) fn bytes(&self) -> usize {
+        match self {
+            Self::Number(_) => 1,
+            Self::Category(names) => names.len(),
+        }
+    }
+}
+
 impl Schema {
     pub(super) fn bytes(&self) -> usize {
-        let bytes = |feature: &Feature| match &feature.encoding {
-            Encoding::Number(_) => 1,
-            Encoding::Category(names) => names.len(),
-        };
-        self.features.iter().map(bytes).sum()
+        self.features.iter().map(|feature| feature.encoding.bytes()).sum()
     }
 
     pub(crate) fn is_valid(&self) -> bool {

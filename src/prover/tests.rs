@@ -7,7 +7,7 @@ use crate::{
         Filter,
         tests::{Shape, blooms, inputs},
     },
-    verifier::{Requirements, Verifier},
+    verifier::{Count, Requirements, Verifier},
 };
 use pollster::block_on;
 use rand_chacha::rand_core::SeedableRng;
@@ -43,8 +43,15 @@ fn assert_matches_halo2(model: &Model, variant: Variant, seed: u64, on_gpu: bool
         assert!(seeded(&prover(Backend::Gpu, Vectors::best()), seed) == expected, "GPU, {variant}");
     }
 
-    let (verifier, required) =
-        (Verifier::new(model), Requirements { allow_unsealed: true, ..Default::default() });
+    let (verifier, required) = (
+        Verifier::new(model),
+        Requirements {
+            count: Some(Count::Any),
+            allow_unsealed: true,
+            allow_residue: true,
+            ..Default::default()
+        },
+    );
     for (mut chunk, openings) in expected {
         if variant.aggregate {
             Job::new([7; 32]).sign(&mut chunk);

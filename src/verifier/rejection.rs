@@ -1,6 +1,6 @@
 //! Why a proof is not accepted. No reason repeats a rejected proof's claims as if they were true.
 
-use crate::{circuit::Variant, format::Digest};
+use crate::{circuit::Variant, format::Digest, input::Impossible};
 
 /// Why a proof is not accepted.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -28,12 +28,34 @@ pub enum Rejection {
     /// It has another message than the required one.
     #[error("the proof is not for the required message")]
     OtherMessage,
+    /// It is about another number of inputs than the required one.
+    #[error("the number of inputs in the proof is {found}, and not the required {wanted}")]
+    OtherCount {
+        /// The number in the proof.
+        found: usize,
+        /// The verifier's.
+        wanted: usize,
+    },
+    /// It is about many inputs, where the verifier gave no count and may take it for one.
+    #[error("the proof holds {0} inputs and not one, so its maker could pick which to open")]
+    Several(usize),
+    /// Its key is slow to make, and the verifier did not allow that.
+    #[error(
+        "the proof names square-root tables, which the default key does not cover; making their key is slow, and was not allowed"
+    )]
+    Residue,
     /// It has no seal, and the verifier did not allow that.
     #[error("the proof is unsealed: it commits to no input, and such proofs were not allowed")]
     Unsealed,
     /// The opening belongs to no seal of the proof.
     #[error("the opening does not belong to this proof: it is for another input or another seal")]
     OtherOpening,
+    /// The opening is the proof's, but holds bytes that no picture or row is read as.
+    #[error("the opening matches the seal, but holds no real input: {0}")]
+    ImpossibleInput(Impossible),
+    /// An opening was required of every input, and one has none.
+    #[error("an input of the proof has no opening among those given")]
+    NotOpened,
     /// The verifier's key file lacks this kind of proof.
     #[error("the key does not cover this kind of proof ({0})")]
     NotCovered(Variant),

@@ -1,6 +1,6 @@
 use super::*;
 use crate::{
-    circuit::Lookup,
+    circuit::{Circuit, Variant},
     format::{FileKind, FormatError},
     model::{
         Filter, Parts,
@@ -13,6 +13,7 @@ use crate::{
     prover::{Backend, Disclosure, Proved, Prover},
 };
 use pollster::block_on;
+use rayon::prelude::*;
 
 fn small() -> Model {
     Shape::small(Filter::Ram).model(0)
@@ -84,7 +85,7 @@ fn changing_what_a_proof_says_gets_it_rejected() {
         (|chunk| chunk.statement.claims.clear(), Rejection::Malformed),
         (|chunk| chunk.statement.message.push('!'), Rejection::False),
         (|chunk| chunk.statement.sealed = false, Rejection::Unsealed),
-        (|chunk| chunk.statement.lookup = Lookup::Residue, Rejection::Malformed),
+        (|chunk| chunk.statement.lookup = Lookup::Residue, Rejection::Residue),
         (|chunk| chunk.transcript.push(0), Rejection::Malformed),
     ];
     for (change, reason) in cases {
@@ -122,7 +123,7 @@ fn requirements_are_enforced() {
         let required = Requirements {
             class: Some(class),
             message: Some(message.into()),
-            allow_unsealed: false,
+            ..Requirements::default()
         };
         verifier.verify(&proof, &required).err()
     };
@@ -155,10 +156,57 @@ fn an_opening_fits_only_its_own_proof() {
 }
 
 #[test]
+fn many_inputs_do_not_pass_for_one() {
+    let (proof, openings) = aggregate(&small(), 1);
+    let verifier = Verifier::new(&small());
+    let with = |count: Option<&str>, message: Option<&str>, prefix: Option<&str>| {
+        let required = Requirements {
+            count: count.map(|count| count.parse().unwrap()),
+            message: message.map(String::from),
+            message_prefix: prefix.map(String::from),
+            ..Requirements::default()
+        };
+        verifier.verify(&proof, &required)
+    };
+    assert_eq!(with(None, Some(""), None).unwrap_err(), Rejection::Several(6));
+    assert_eq!(with(None, None, Some("")).unwrap_err(), Rejection::Several(6));
+    assert_eq!(with(None, None, None).unwrap().open(&openings[4]), Err(Rejection::Several(6)));
+    let miscounted = Rejection::OtherCount { found: 6, wanted: 5 };
+    assert_eq!(with(Some("5"), None, None).unwrap_err(), miscounted);
+    for count in ["6", "any"] {
+        assert_eq!(with(Some(count), Some(""), None).unwrap().open(&openings[4]), Ok(4));
+    }
+}
+
+#[test]
+fn a_blank_drawing_can_be_proved_but_not_opened() {
+    let model = Model::digits();
+    let blank = prover(&model, Variant::default());
+    let Proved { proof, opening, .. } =
+        block_on(blank.prove(&[0; 784], &Disclosure::default())).unwrap();
+    let verified = check(&Verifier::new(&model), &proof).unwrap();
+    let refusal = Rejection::ImpossibleInput(crate::input::Impossible::Blank);
+    assert_eq!(verified.open(&opening.unwrap()), Err(refusal));
+}
+
+#[test]
+fn square_root_tables_need_leave_or_a_key_that_covers_them() {
+    let variant = Variant { lookup: Lookup::Residue, ..Variant::default() };
+    let prover = prover(&small(), variant);
+    let proof = block_on(prover.prove(&[0; 8], &Disclosure::default())).unwrap().proof;
+    let verifier = Verifier::new(&small());
+    let allowed = Requirements { allow_residue: true, ..Requirements::default() };
+    assert!(verifier.verify(&proof, &allowed).is_ok());
+    assert_eq!(check(&verifier, &proof).unwrap_err(), Rejection::Residue);
+    assert!(check(&Verifier::from_key(Key::new(&small(), &[variant]).unwrap()), &proof).is_ok());
+}
+
+#[test]
 fn an_aggregate_cannot_be_rearranged() {
     let ((proof, openings), (other, _)) = (aggregate(&small(), 1), aggregate(&small(), 2));
     let verifier = Verifier::new(&small());
-    let verified = check(&verifier, &Proof::from_bytes(&proof.to_bytes()).unwrap()).unwrap();
+    let any = Requirements { count: Some(Count::Any), ..Requirements::default() };
+    let verified = verifier.verify(&Proof::from_bytes(&proof.to_bytes()).unwrap(), &any).unwrap();
     assert!(openings.iter().map(|opening| verified.open(opening).unwrap()).eq(0..6));
 
     // Even the job's owner, who can sign anything, cannot move a chunk.
@@ -280,10 +328,10 @@ fn a_link_survives_mail_and_chat_but_not_damage() {
             .for_each(|form| assert_eq!(Link::parse(form).as_ref(), Ok(&expected), "{form}"));
     }
     let other = link::to_proof("", &prove(&small(), 1).proof);
-    assert_eq!(Link::parse(&format!("{plain}\n{other}")), Err(FormatError::SeveralLinks));
-    assert!(Link::parse(&format!("{plain} <{plain}>")).is_ok());
+    assert_eq!(Link::parse(format!("{plain}\n{other}")), Err(FormatError::SeveralLinks));
+    assert!(Link::parse(format!("{plain} <{plain}>")).is_ok());
     assert_eq!(
-        Link::parse(&format!("{plain} {}", &plain[..plain.len() - 9])),
+        Link::parse(format!("{plain} {}", &plain[..plain.len() - 9])),
         Err(FormatError::SeveralLinks)
     );
     let start = plain.find('=').unwrap() + 1;

@@ -90,27 +90,24 @@ pub enum Cause {
     DamagedKey,
     /// It has no seal.
     Unsealed,
+    /// Its key is slow to make.
+    Residue,
+    /// It is about several inputs, or not as many as required.
+    Count,
     /// It is for another class or message.
     NotAsRequired,
     /// The opening cannot be read.
     BadOpening,
-    /// The opening is another proof's.
+    /// The opening is another proof's, or is missing.
     OtherOpening,
-}
-
-impl Verdict {
-    /// The verdict on a proof that has been verified or rejected.
-    pub(super) fn new(outcome: Result<Verified, Rejection>, opening: Option<&Opening>) -> Self {
-        match outcome.and_then(|verified| Accepted::new(&verified, opening)) {
-            Ok(accepted) => Self::Accepted(accepted),
-            Err(rejection) => Self::Rejected(rejection.into()),
-        }
-    }
+    /// The opening holds bytes that no picture or row is read as.
+    ImpossibleInput,
 }
 
 impl Accepted {
-    fn new(verified: &Verified, opening: Option<&Opening>) -> Result<Self, Rejection> {
-        let opened = opening.map(|opening| verified.open(opening)).transpose()?;
+    /// `opened` is a claim's number with the opening that has been checked against it.
+    pub(crate) fn new(verified: &Verified, opened: Option<(usize, &Opening)>) -> Self {
+        let (opened, opening) = opened.unzip();
         let only = (verified.claims().len() == 1).then_some(0);
         let claims = verified.claims().iter().map(|claim| Finding {
             class: claim.class,
@@ -119,7 +116,7 @@ impl Accepted {
             seal: claim.seal.map(|seal| seal.to_string()),
             fingerprint: claim.seal.map(|seal| seal.fingerprint()),
         });
-        Ok(Self {
+        Self {
             model: verified.model().to_string(),
             message: verified.message().to_owned(),
             sealed: verified.variant().sealed,
@@ -128,7 +125,7 @@ impl Accepted {
             subject: opened.or(only),
             input: opening.map(|opening| opening.input().to_vec()),
             repeated_seals: verified.repeated_seals(),
-        })
+        }
     }
 
     /// The claim that [`Accepted::subject`] names.
@@ -146,7 +143,10 @@ impl From<Rejection> for Refusal {
             Rejection::DamagedKey => Cause::DamagedKey,
             Rejection::Unsealed => Cause::Unsealed,
             Rejection::OtherClass | Rejection::OtherMessage => Cause::NotAsRequired,
-            Rejection::OtherOpening => Cause::OtherOpening,
+            Rejection::Residue => Cause::Residue,
+            Rejection::OtherCount { .. } | Rejection::Several(_) => Cause::Count,
+            Rejection::OtherOpening | Rejection::NotOpened => Cause::OtherOpening,
+            Rejection::ImpossibleInput(_) => Cause::ImpossibleInput,
         };
         Self { cause, reason: rejection.to_string() }
     }

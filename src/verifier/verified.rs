@@ -1,21 +1,24 @@
-//! Statements that are known to be true. Only a [`Verifier`] can make one.
+//! Statements that are known to be true. Only a [`super::Verifier`] can make one.
 
-use super::{Admitted, Rejection, Verifier};
+use super::{admitted::Admitted, rejection::Rejection};
 use crate::{
     circuit::{Layout, Variant},
     format::Digest,
+    input::InputKind,
     proof::{Opening, Seal},
 };
+use std::sync::Arc;
 
 /// What an accepted proof proves.
 #[derive(Clone, Debug)]
 pub struct Verified {
     model: Digest,
-    variant: Variant,
     message: String,
     claims: Vec<VerifiedClaim>,
     layout: Layout,
-    input_bytes: usize,
+    input: Arc<InputKind>,
+    /// Whether the verifier said how many inputs it expects.
+    is_counted: bool,
 }
 
 /// What an accepted proof proves about one input.
@@ -33,26 +36,35 @@ pub struct VerifiedClaim {
 }
 
 impl Verified {
-    /// `chunks` are all of a proof's, at least one, and halo2 has accepted each.
-    pub(super) fn new(verifier: &Verifier, chunks: &[Admitted<'_>]) -> Self {
-        let (first, layout) = (&chunks[0].chunk.statement, chunks[0].keys.layout);
-        let claims = chunks.iter().flat_map(|Admitted { chunk, .. }| {
+    /// halo2 must have accepted every chunk.
+    pub(super) fn new(
+        &Admitted { chunks, layout, .. }: &Admitted<'_>,
+        labels: &[String],
+        input: Arc<InputKind>,
+        is_counted: bool,
+    ) -> Self {
+        let mut claims = Vec::new();
+        for chunk in chunks {
             // A transcript starts with each input's advice commitments, the input column's first.
             let seals = chunk.transcript.as_chunks().0.iter().step_by(layout.advice_columns());
-            chunk.statement.claims.iter().zip(seals).map(|(claim, &seal)| VerifiedClaim {
-                class: claim.class.into(),
-                label: verifier.labels[usize::from(claim.class)].clone(),
-                scores: claim.scores.clone(),
-                seal: layout.variant.sealed.then_some(Seal(seal)),
-            })
-        });
+            for (claim, &seal) in chunk.statement.claims.iter().zip(seals) {
+                let class = usize::from(claim.class);
+                claims.push(VerifiedClaim {
+                    class,
+                    label: labels[class].clone(),
+                    scores: claim.scores.clone(),
+                    seal: layout.variant.sealed.then_some(Seal(seal)),
+                });
+            }
+        }
+        let first = &chunks[0].statement;
         Self {
             model: first.model,
-            variant: first.variant(),
             message: first.message.clone(),
-            claims: claims.collect(),
+            claims,
             layout,
-            input_bytes: verifier.input.bytes(),
+            input,
+            is_counted,
         }
     }
 
@@ -63,7 +75,7 @@ impl Verified {
 
     /// The kind of proof.
     pub fn variant(&self) -> Variant {
-        self.variant
+        self.layout.variant
     }
 
     /// What the proof was made for.
@@ -78,19 +90,33 @@ impl Verified {
 
     /// The groups of claims that share a seal, and so are about one input.
     pub fn repeated_seals(&self) -> Vec<Vec<usize>> {
-        repeated(
-            self.claims
-                .iter()
-                .enumerate()
-                .filter_map(|(index, claim)| Some((claim.seal?, index)))
-                .collect(),
-        )
+        let numbered = self.claims.iter().enumerate();
+        repeated(numbered.filter_map(|(index, claim)| Some((claim.seal?, index))).collect())
     }
 
     /// Which claim is about the input in `opening`.
+    ///
+    /// The input must be one that a picture or a row could be read as. One of many is opened only
+    /// if the requirements had a [`super::Count`].
     pub fn open(&self, opening: &Opening) -> Result<usize, Rejection> {
-        let seal = opening.seal(self.layout, self.input_bytes).ok_or(Rejection::OtherOpening)?;
-        self.claims.iter().position(|claim| claim.seal == Some(seal)).ok_or(Rejection::OtherOpening)
+        let seal = self.seal_of(opening).ok_or(Rejection::OtherOpening)?;
+        let index = self.claims.iter().position(|claim| claim.seal == Some(seal));
+        let index = index.ok_or(Rejection::OtherOpening)?;
+        self.check_opened(opening)?;
+        Ok(index)
+    }
+
+    /// The seal that `opening` would open, in a proof of this kind.
+    pub(crate) fn seal_of(&self, opening: &Opening) -> Option<Seal> {
+        opening.seal(self.layout, self.input.bytes())
+    }
+
+    /// What is required of an opening once it is known to match a seal.
+    pub(crate) fn check_opened(&self, opening: &Opening) -> Result<(), Rejection> {
+        if self.claims.len() > 1 && !self.is_counted {
+            return Err(Rejection::Several(self.claims.len()));
+        }
+        self.input.check(opening.input()).map_err(Rejection::ImpossibleInput)
     }
 }
 

@@ -3,7 +3,7 @@
 use super::protocol::{Check, from_js, to_js};
 use crate::{
     format::{FileKind, FormatError},
-    model::{ClassError, ClassName, Model},
+    model::{ClassName, Model},
     proof::{Key, Opening, link::Link},
     verifier::{Requirements, Verdict, Verifier},
 };
@@ -43,12 +43,15 @@ impl Check {
         })
     }
 
-    fn requirements(&self, labels: &[String]) -> Result<Requirements, ClassError> {
+    fn requirements(&self, labels: &[String]) -> Result<Requirements, JsError> {
         let names = [self.label.clone().map(ClassName::Label), self.class.map(ClassName::Index)];
         Ok(Requirements {
             class: ClassName::find_all(names.into_iter().flatten(), labels)?,
             message: self.message.clone(),
+            message_prefix: None,
+            count: self.count.as_deref().map(str::parse).transpose().map_err(JsError::new)?,
             allow_unsealed: self.allow_unsealed,
+            allow_residue: self.allow_residue,
         })
     }
 

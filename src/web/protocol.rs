@@ -98,7 +98,10 @@ pub(super) struct Check {
     pub(super) class: Option<usize>,
     pub(super) label: Option<String>,
     pub(super) message: Option<String>,
+    /// A number, or `any`.
+    pub(super) count: Option<String>,
     pub(super) allow_unsealed: bool,
+    pub(super) allow_residue: bool,
 }
 
 pub(super) fn to_js(value: &impl Serialize) -> Result<JsValue, JsError> {

@@ -94,6 +94,9 @@ pub(super) fn show_reply(accepted: &Accepted) {
         Reply::OtherTerms => {
             "It does not answer your challenge: its message, model or sealing is not what you asked for."
         }
+        Reply::Several => {
+            "It does not answer your challenge: it holds several drawings, and you asked for one."
+        }
         Reply::OtherClass => {
             "It does not answer your challenge: it is for another class than you asked for."
         }

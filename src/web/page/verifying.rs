@@ -28,6 +28,8 @@ impl App {
             self.verify_given(dom::value("pasted").into_bytes());
         });
         on_click("allow-unsealed", || self.amend(|check| check.allow_unsealed = true));
+        on_click("allow-residue", || self.amend(|check| check.allow_residue = true));
+        on_click("allow-several", || self.amend(|check| check.count = Some("any".into())));
     }
 
     /// Checks a proof that did not come from the address, which must not go on naming another.
@@ -72,7 +74,9 @@ impl App {
         ["data-state", "data-cause"]
             .into_iter()
             .for_each(|name| dom::remove_attribute("verdict", name));
-        ["facts", "allow-unsealed", "opened"].into_iter().for_each(|id| show(id, false));
+        ["facts", "allow-unsealed", "allow-residue", "allow-several", "opened"]
+            .into_iter()
+            .for_each(|id| show(id, false));
         let texts = [
             "verdict-text",
             "verdict-reason",
@@ -226,6 +230,21 @@ fn show_refused(cause: Option<Cause>, reason: &str) {
             "This proof has no seal",
             "It is tied to no drawing, which makes it a much weaker claim, so it was not accepted.",
         ),
+        Some(Cause::Residue) => (
+            "residue",
+            "This proof is slow to check",
+            "It has not been checked yet. It uses an option that can keep this device busy for minutes.",
+        ),
+        Some(Cause::Count) => (
+            "several",
+            "This proof holds several drawings",
+            "Its maker could choose which one to reveal, so do not take it for a single entry.",
+        ),
+        Some(Cause::ImpossibleInput) => (
+            "impossible-input",
+            "What was proved is not a real drawing",
+            "Its maker made the bytes up, so the answer means nothing. Ask for another proof.",
+        ),
         Some(Cause::BadOpening) => (
             "bad-opening",
             "The revealed drawing cannot be read",
@@ -241,6 +260,8 @@ fn show_refused(cause: Option<Cause>, reason: &str) {
     set_text("verdict-text", advice);
     set_text("verdict-reason", &dom::sentence(reason));
     show("allow-unsealed", cause == Some(Cause::Unsealed));
+    show("allow-residue", cause == Some(Cause::Residue));
+    show("allow-several", cause == Some(Cause::Count));
     dom::set_attribute("verdict", "data-cause", name);
     dom::set_attribute("verdict", "data-state", "rejected");
 }

@@ -1,0 +1,105 @@
+//! Tells the bytes that a picture or a row can be read as from those that none can.
+//!
+//! A circuit takes any bytes, so a prover is free to make them up. An opening shows if it did.
+
+use super::{
+    InputKind,
+    ink::MIN_CONTRAST,
+    schema::{Encoding, Feature, Schema},
+};
+
+/// Why no picture or row is read as some bytes.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Impossible {
+    /// The model reads another number of bytes.
+    #[error("it has the wrong length")]
+    Length,
+    /// A drawing has no ink, or a row has no cell.
+    #[error("it is blank")]
+    Blank,
+    /// A column has several categories, part of one, or a number between its only two values.
+    #[error("no cell of column {0} is read as its bytes")]
+    Cell(String),
+}
+
+impl InputKind {
+    /// Fails for bytes that reading a file would have refused, or could not have given.
+    pub fn check(&self, input: &[u8]) -> Result<(), Impossible> {
+        if input.len() != self.bytes() {
+            return Err(Impossible::Length);
+        }
+        match self {
+            Self::Drawing => check_drawing(input),
+            Self::Picture { .. } => Ok(()),
+            Self::Table(schema) => check_row(schema, input),
+        }
+    }
+}
+
+fn check_drawing(pixels: &[u8]) -> Result<(), Impossible> {
+    let darkest = pixels.iter().min().unwrap_or(&0);
+    let has_ink = pixels.iter().any(|shade| shade - darkest >= MIN_CONTRAST);
+    if has_ink { Ok(()) } else { Err(Impossible::Blank) }
+}
+
+fn check_row(schema: &Schema, row: &[u8]) -> Result<(), Impossible> {
+    let mut rest = row;
+    for Feature { column, encoding } in &schema.features {
+        let (cell, after) = rest.split_at(encoding.bytes());
+        rest = after;
+        let set: Vec<u8> = cell.iter().copied().filter(|&byte| byte != 0).collect();
+        let is_possible = match encoding {
+            // With nothing to lie between, a number is below the knot or not.
+            Encoding::Number(knots) => knots.len() > 1 || matches!(set[..], [] | [1] | [255]),
+            Encoding::Category(_) => matches!(set[..], [] | [255]),
+        };
+        if !is_possible {
+            return Err(Impossible::Cell(column.to_string()));
+        }
+    }
+    // An unknown category sets no byte either, so zeros do not show that it was empty.
+    let is_number = |feature: &Feature| matches!(feature.encoding, Encoding::Number(_));
+    if schema.features.iter().all(is_number) && row.iter().all(|&byte| byte == 0) {
+        return Err(Impossible::Blank);
+    }
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::input::Column;
+
+    fn table(encodings: &[Encoding]) -> InputKind {
+        let column = |position| Column { position, name: None };
+        let features = (0..).zip(encodings).map(|(position, encoding)| Feature {
+            column: column(position),
+            encoding: encoding.clone(),
+        });
+        let label = column(encodings.len());
+        InputKind::Table(Schema { width: encodings.len() + 1, label, features: features.collect() })
+    }
+
+    #[test]
+    fn a_drawing_needs_ink() {
+        let mut pixels = [79; 784];
+        pixels[400] = 79 + MIN_CONTRAST - 1;
+        assert_eq!(InputKind::Drawing.check(&pixels), Err(Impossible::Blank));
+        pixels[400] += 1;
+        assert_eq!(InputKind::Drawing.check(&pixels), Ok(()));
+    }
+
+    #[test]
+    fn a_cell_has_one_whole_category_or_none() {
+        let number = Encoding::Number(vec![1.0, 2.0]);
+        let kind = table(&[number.clone(), Encoding::Category(vec!["a".into(), "b".into()])]);
+        for row in [[77, 0, 255], [0, 255, 0], [0, 0, 0]] {
+            assert_eq!(kind.check(&row), Ok(()));
+        }
+        for row in [[77, 255, 255], [77, 128, 0]] {
+            assert_eq!(kind.check(&row), Err(Impossible::Cell("2".into())));
+        }
+        assert_eq!(table(&[number]).check(&[0]), Err(Impossible::Blank));
+        assert!(table(&[Encoding::Number(vec![1.0])]).check(&[77]).is_err());
+    }
+}

@@ -1,0 +1,88 @@
+//! The checks that halo2 leaves to its caller, and then halo2's own.
+
+use super::rejection::Rejection;
+use crate::{
+    circuit::Layout,
+    proof::{Chunk, Claim, MAX_CHUNK_CLAIMS, MAX_MESSAGE_BYTES, Place, Proof, Statement},
+    proof_system::params,
+};
+use halo2_proofs::{
+    pasta::EqAffine,
+    plonk::{SingleVerifier, VerifyingKey, verify_proof},
+    transcript::Blake2bRead,
+};
+use rayon::prelude::*;
+use std::sync::Arc;
+
+/// Chunks, at least one, that have passed every check but [`Admitted::check`].
+pub(super) struct Admitted<'a> {
+    pub(super) chunks: &'a [Chunk],
+    pub(super) layout: Layout,
+    pub(super) key: Arc<VerifyingKey<EqAffine>>,
+    pub(super) classes: usize,
+}
+
+impl Admitted<'_> {
+    /// Stops at the first bad chunk, so that a long file of junk costs no more than a short one.
+    pub(super) fn check(&self) -> Result<(), Rejection> {
+        self.chunks.par_iter().try_for_each(|chunk| {
+            if !chunk.is_of_its_job() {
+                Err(Rejection::Rearranged)
+            } else if !self.is_true(chunk) {
+                Err(Rejection::False)
+            } else {
+                Ok(())
+            }
+        })
+    }
+
+    fn is_true(&self, chunk: &Chunk) -> bool {
+        let params = params::get(self.layout.k);
+        let instances = chunk.statement.instances(self.classes);
+        let columns: Vec<_> = instances.iter().map(|column| [column.as_slice()]).collect();
+        let instances: Vec<_> = columns.iter().map(|columns| columns.as_slice()).collect();
+        let mut transcript = Blake2bRead::init(chunk.transcript.as_slice());
+        let strategy = SingleVerifier::new(params);
+        verify_proof(params, &self.key, strategy, &instances, &mut transcript).is_ok()
+    }
+}
+
+/// A proof is one single chunk, or all of one aggregate's in their order.
+pub(super) fn check_order(proof: &Proof) -> Result<(), Rejection> {
+    let first = proof.statement();
+    let count = proof.chunks().len() as u32;
+    if first.place.is_none() && count > 1 {
+        return Err(Rejection::Rearranged);
+    }
+    for (index, Chunk { statement, .. }) in (0..).zip(proof.chunks()) {
+        let place = first.place.map(|first| Place { job: first.job, index, count });
+        let belongs = statement.place == place
+            && statement.model == first.model
+            && statement.variant() == first.variant()
+            && statement.message == first.message;
+        if !belongs {
+            return Err(Rejection::Rearranged);
+        }
+    }
+    Ok(())
+}
+
+/// halo2 would accept a proof of no inputs, and would pad missing scores with zeros.
+pub(super) fn check_shape(statement: &Statement, classes: usize) -> Result<(), Rejection> {
+    let most_claims = if statement.place.is_some() { MAX_CHUNK_CLAIMS } else { 1 };
+    let fits = |Claim { class, scores }: &Claim| {
+        usize::from(*class) < classes && scores.as_ref().is_none_or(|all| all.len() == classes)
+    };
+    let is_sound = (1..=most_claims).contains(&statement.claims.len())
+        && statement.claims.iter().all(fits)
+        && statement.message.len() <= MAX_MESSAGE_BYTES;
+    if is_sound { Ok(()) } else { Err(Rejection::Malformed) }
+}
+
+/// halo2 would ignore bytes after the end.
+pub(super) fn check_lengths(chunks: &[Chunk], layout: Layout) -> Result<(), Rejection> {
+    let fits = |chunk: &Chunk| {
+        chunk.transcript.len() == layout.transcript_bytes(chunk.statement.claims.len())
+    };
+    if chunks.iter().all(fits) { Ok(()) } else { Err(Rejection::Malformed) }
+}

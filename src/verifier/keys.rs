@@ -1,0 +1,106 @@
+//! A verifier's keys, each made when a proof first needs it.
+
+use super::rejection::Rejection;
+use crate::{
+    circuit::{Circuit, Layout, Variant},
+    model::Model,
+    proof::Key,
+    proof_system::{CircuitKey, params},
+};
+use halo2_proofs::{pasta::EqAffine, plonk::VerifyingKey};
+use std::{
+    collections::HashMap,
+    sync::{Arc, Mutex},
+};
+
+pub(super) struct Keys {
+    /// Keys are rebuilt from this where it covers them, and otherwise generated from the model.
+    stored: Option<Key>,
+    model: Option<Model>,
+    circuits: Memo<Circuit>,
+    keys: Memo<VerifyingKey<EqAffine>>,
+}
+
+impl Keys {
+    pub(super) fn from_model(model: &Model) -> Self {
+        let stored = Some(Key::digits()).filter(|key| key.model() == model.digest());
+        Self { stored, model: Some(model.clone()), circuits: Memo::new(), keys: Memo::new() }
+    }
+
+    pub(super) fn from_key(key: Key) -> Self {
+        Self { stored: Some(key), model: None, circuits: Memo::new(), keys: Memo::new() }
+    }
+
+    pub(super) fn is_stored(&self, variant: Variant) -> bool {
+        self.stored(variant).is_some()
+    }
+
+    pub(super) fn layout(&self, variant: Variant) -> Result<Layout, Rejection> {
+        match self.stored(variant) {
+            Some(stored) => Ok(stored.layout),
+            None => Ok(self.circuit(variant)?.layout()),
+        }
+    }
+
+    pub(super) fn verifying_key(
+        &self,
+        variant: Variant,
+    ) -> Result<Arc<VerifyingKey<EqAffine>>, Rejection> {
+        self.keys.get(variant, || {
+            if let Some(stored) = self.stored(variant) {
+                // The parameters are needed next, and can load meanwhile.
+                let (key, _) = rayon::join(|| stored.rebuild(), || params::get(stored.layout.k));
+                return key.ok_or(Rejection::DamagedKey);
+            }
+            let circuit = self.circuit(variant)?;
+            Ok(circuit.structure().verifying_key(params::get(circuit.layout().k)))
+        })
+    }
+
+    fn stored(&self, variant: Variant) -> Option<&CircuitKey> {
+        self.stored.as_ref()?.circuit(variant)
+    }
+
+    fn circuit(&self, variant: Variant) -> Result<Arc<Circuit>, Rejection> {
+        let model = self.model.as_ref().ok_or(Rejection::NotCovered(variant))?;
+        // No true proof names a circuit that is too large to be built.
+        let plan = || Circuit::new(model, variant).map_err(|_| Rejection::Malformed);
+        self.circuits.get(variant, plan)
+    }
+}
+
+/// Remembers failures too, or a folder of junk would repeat the work for each file.
+struct Memo<T>(Mutex<HashMap<Variant, Result<Arc<T>, Rejection>>>);
+
+impl<T> Memo<T> {
+    fn new() -> Self {
+        Self(Mutex::default())
+    }
+
+    fn get(
+        &self,
+        variant: Variant,
+        make: impl FnOnce() -> Result<T, Rejection>,
+    ) -> Result<Arc<T>, Rejection> {
+        let known = || self.0.lock().expect("no holder panics");
+        if let Some(outcome) = known().get(&variant) {
+            return outcome.clone();
+        }
+        // The lock is not held meanwhile: a thread that waits in rayon may come back here.
+        let outcome = make().map(Arc::new);
+        known().entry(variant).or_insert(outcome).clone()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_failure_is_not_tried_again() {
+        let memo = Memo::new();
+        let variant = Variant::default();
+        assert_eq!(memo.get(variant, || Err(Rejection::DamagedKey)), Err(Rejection::DamagedKey));
+        assert_eq!(memo.get(variant, || Ok(())), Err(Rejection::DamagedKey));
+    }
+}
