@@ -7,6 +7,7 @@ mod data;
 mod eval;
 mod evolve;
 mod files;
+mod hints;
 mod inspect;
 mod key;
 mod output;

@@ -3,6 +3,8 @@
 //! All of this happens before the statement that a proof makes: a proof is about the bytes.
 
 #[cfg(feature = "files")]
+mod data_error;
+#[cfg(feature = "files")]
 mod dataset;
 #[cfg(feature = "files")]
 mod file;
@@ -11,12 +13,18 @@ mod folder;
 #[cfg(feature = "files")]
 mod idx;
 mod ink;
+#[cfg(feature = "files")]
+mod options;
+#[cfg(feature = "files")]
+mod origin;
 mod possible;
 mod schema;
 mod sketch;
 #[cfg(feature = "files")]
 mod source;
 mod stored;
+#[cfg(feature = "files")]
+mod stream;
 #[cfg(feature = "files")]
 mod table;
 #[cfg(test)]
@@ -31,10 +39,13 @@ pub use schema::{Column, Encoding, Feature, Schema};
 use sketch::Sketch;
 #[cfg(feature = "files")]
 pub use {
+    data_error::{DataError, DataFault},
     dataset::Dataset,
     file::read_picture,
-    source::{DataError, Raw, Source, Split},
-    table::{TableError, TableOptions},
+    folder::Split,
+    options::DataOptions,
+    source::{Raw, Source},
+    table::TableError,
 };
 
 /// The width and height of a normalised drawing.
@@ -182,11 +193,8 @@ impl std::fmt::Display for InputKind {
         match self {
             Self::Drawing => f.write_str("a drawing"),
             Self::Picture { width, height, colour } => {
-                write!(
-                    f,
-                    "a {} picture of {width} × {height}",
-                    if *colour { "colour" } else { "grey" }
-                )
+                let shades = if *colour { "colour" } else { "grey" };
+                write!(f, "a {shades} picture of {width} × {height}")
             }
             Self::Table(schema) => write!(f, "a table row of {} values", schema.features.len()),
         }

@@ -3,15 +3,14 @@
 #![no_main]
 
 use std::io::Write;
-use zkwnn::input::{Dataset, Source, Split, TableOptions};
+use zkwnn::input::{DataOptions, Dataset, Split};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let mut file = tempfile::NamedTempFile::new().unwrap();
     file.write_all(bytes).unwrap();
-    if let Ok(kind) = Source::suitable_kind(
-        file.path(),
-        &TableOptions { label: Some("last".into()), ignore: Vec::new() },
-    ) {
+    let last = DataOptions { label: Some("last".into()), ..DataOptions::default() };
+    for options in [DataOptions::default(), last] {
+        let Ok(kind) = options.kind_for(&[file.path()], None) else { continue };
         _ = Dataset::load_unlabelled(file.path(), Split::Train, &kind);
         _ = Dataset::load(file.path(), Split::Train, &kind);
         _ = kind.read(bytes);

@@ -1,5 +1,5 @@
 use super::{
-    data::DataOptions,
+    data,
     files::{self, Readers},
     output::Output,
     progress::Watch,
@@ -8,7 +8,7 @@ use super::{
 use crate::{
     classifier::Classifier,
     evolve::{Chain, ChainSettings, History, Mode, Mutation, Primitive, Search},
-    input::Dataset,
+    input::{DataOptions, Dataset},
 };
 use anyhow::{Result, ensure};
 use clap::ValueEnum;
@@ -88,7 +88,8 @@ impl Evolve {
         );
         ensure!(self.time.is_none_or(|time| time >= 0.0), "--time cannot be negative");
         files::check_destinations(self.report.iter().chain([&self.output]), [&self.data])?;
-        let dataset = self.options.load(std::slice::from_ref(&self.data), None, true)?.remove(0);
+        let dataset =
+            data::load(std::slice::from_ref(&self.data), &self.options, None, true)?.remove(0);
 
         let is_unbounded = self.time.is_none() && self.generations.is_none();
         let only_given = is_unbounded && self.chain.is_some();

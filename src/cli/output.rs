@@ -1,5 +1,6 @@
 //! Results go to standard output, and everything else to standard error.
 
+use super::hints;
 use anyhow::Result;
 use serde_json::{Value, json};
 use std::io::{self, Write};
@@ -27,8 +28,12 @@ impl Output {
         // A reader that has seen enough, such as `head`, is not a fault to report.
         if error.downcast_ref::<io::Error>().is_none_or(|io| io.kind() != io::ErrorKind::BrokenPipe)
         {
-            note(format!("error: {error:#}"));
-            _ = self.result(json!({ "error": format!("{error:#}") }), []);
+            let message = match hints::for_error(error) {
+                Some(hint) => format!("{error:#}; {hint}"),
+                None => format!("{error:#}"),
+            };
+            note(format!("error: {message}"));
+            _ = self.result(json!({ "error": message }), []);
         }
     }
 }

@@ -1,5 +1,5 @@
 use super::{
-    data::DataOptions,
+    data,
     files::{self, Readers},
     output::{Output, note},
     progress::Watch,
@@ -7,7 +7,7 @@ use super::{
 };
 use crate::{
     classifier::{Classifier, Evaluation},
-    input::{Dataset, InputKind},
+    input::{DataOptions, Dataset, InputKind},
     model::Model,
     train::{Method, Overrides, Progress, Recipe, Selection, Teacher, Trained, Training},
 };
@@ -74,7 +74,7 @@ impl Train {
         let drawings =
             named.as_ref().is_some_and(|(_, drawings)| *drawings).then_some(&InputKind::Drawing);
         let kind = start.as_ref().or(weightless.as_ref()).map(Model::input).or(drawings);
-        let datasets = self.options.load(&self.data, kind, network.is_none())?;
+        let datasets = data::load(&self.data, &self.options, kind, network.is_none())?;
         let teacher = match network {
             Some(file) => Some(self.onnx_teacher(&file, datasets[0].kind())?),
             None => weightless.map(Teacher::Weightless),

@@ -1,11 +1,17 @@
 //! Labelled samples in memory.
 
 use super::{
-    DataError, InputKind, Source, Split,
-    source::{Fault, at},
+    InputKind,
+    data_error::{DataError, DataFault},
+    folder::Split,
+    options::DataOptions,
+    source::Source,
 };
 use rayon::prelude::*;
-use std::path::Path;
+use std::{
+    collections::{BTreeSet, HashMap},
+    path::Path,
+};
 
 const MAX_BYTES: usize = 1 << 31;
 /// Samples are read until they fill this, and are then decoded together.
@@ -20,6 +26,21 @@ pub struct Dataset {
 }
 
 impl Dataset {
+    /// Reads the training half of a labelled data set, as the kind of input that suits it.
+    pub fn open(path: impl AsRef<Path>, options: &DataOptions) -> Result<Self, DataError> {
+        let paths = [path.as_ref()];
+        let kind = options.kind_for(&paths, None)?;
+        Ok(Self::load_training(&paths, &kind)?.remove(0))
+    }
+
+    /// Reads the training halves of labelled data sets that are to be learned together.
+    pub fn load_training(paths: &[&Path], kind: &InputKind) -> Result<Vec<Self>, DataError> {
+        let datasets = paths.iter().map(|path| Self::load(path, Split::Train, kind));
+        let datasets = datasets.collect::<Result<Vec<_>, _>>()?;
+        check_spelling(&Self::classes(&datasets))?;
+        Ok(datasets)
+    }
+
     /// Reads a labelled data set as inputs of the given kind.
     pub fn load(path: &Path, split: Split, kind: &InputKind) -> Result<Self, DataError> {
         let source = Source::open(path, split, kind)?;
@@ -36,11 +57,13 @@ impl Dataset {
 
     /// `None` unless there is one input, end to end, for each label, and at least one.
     pub fn new(kind: InputKind, inputs: Vec<u8>, labels: Vec<String>) -> Option<Self> {
-        (!inputs.is_empty() && inputs.len() == labels.len() * kind.bytes()).then_some(Self {
-            kind,
-            inputs,
-            labels,
-        })
+        let is_whole = !inputs.is_empty() && inputs.len() == labels.len() * kind.bytes();
+        is_whole.then_some(Self { kind, inputs, labels })
+    }
+
+    /// The number of samples.
+    pub fn count(&self) -> usize {
+        self.labels.len()
     }
 
     /// What the inputs are.
@@ -55,7 +78,7 @@ impl Dataset {
 
     /// One input.
     pub fn input(&self, index: usize) -> &[u8] {
-        let bytes = self.inputs.len() / self.labels.len();
+        let bytes = self.inputs.len() / self.count();
         &self.inputs[index * bytes..][..bytes]
     }
 
@@ -66,8 +89,7 @@ impl Dataset {
 
     /// The distinct labels of some data sets: numbers in order, then names.
     pub fn classes(datasets: &[Self]) -> Vec<String> {
-        let distinct: std::collections::BTreeSet<_> =
-            datasets.iter().flat_map(Self::labels).collect();
+        let distinct: BTreeSet<_> = datasets.iter().flat_map(Self::labels).collect();
         let mut labels: Vec<_> = distinct.into_iter().cloned().collect();
         labels.sort_by_key(|label| label.parse::<i64>().unwrap_or(i64::MAX));
         labels
@@ -81,10 +103,12 @@ impl Dataset {
 
 fn read_all(source: &Source, path: &Path, kind: &InputKind) -> Result<Vec<u8>, DataError> {
     if source.count().saturating_mul(kind.bytes()) > MAX_BYTES {
-        return Err(at(path)(Fault::TooLarge("2 GiB of inputs")));
+        return Err(DataFault::TooLarge("2 GiB of inputs").at(path));
     }
     // Grown as samples arrive, since a header may promise more than its file holds.
-    let (mut inputs, mut group, mut held) = (Vec::new(), Vec::new(), 0);
+    let mut inputs = Vec::new();
+    let mut group = Vec::new();
+    let mut held = 0;
     for (index, raw) in source.samples()?.enumerate() {
         let raw = raw?;
         held += raw.0.len() + kind.bytes();
@@ -98,4 +122,15 @@ fn read_all(source: &Source, path: &Path, kind: &InputKind) -> Result<Vec<u8>, D
         }
     }
     Ok(inputs)
+}
+
+/// `Yes` and `yes` are probably one class, but `A` and `a` are probably two.
+fn check_spelling(classes: &[String]) -> Result<(), DataError> {
+    let mut spellings = HashMap::new();
+    for class in classes.iter().filter(|class| class.chars().count() > 1) {
+        if let Some(other) = spellings.insert(class.to_lowercase(), class) {
+            return Err(DataError::Spelling(other.clone(), class.clone()));
+        }
+    }
+    Ok(())
 }

@@ -4,7 +4,10 @@ use super::{
     InputError, InputKind, Stroke, normalise_strokes,
     table::{Grid, Rows},
 };
-use image::{DynamicImage, ExtendedColorType, ImageDecoder, ImageEncoder, ImageReader};
+use image::{
+    DynamicImage, ExtendedColorType, ImageDecoder, ImageEncoder, ImageReader,
+    codecs::png::PngEncoder,
+};
 use serde::Deserialize;
 use std::{
     fs::File,
@@ -34,20 +37,15 @@ impl InputKind {
     pub fn write(&self, input: &[u8]) -> Result<Vec<u8>, InputError> {
         if input.len() != self.bytes() {
             return Err(InputError::Length { expected: self.bytes(), found: input.len() });
-        } else if let Self::Table(_) = self {
-            return Ok(
-                (input.iter().map(u8::to_string).collect::<Vec<_>>().join(",") + "\n").into()
-            );
+        }
+        if let Self::Table(_) = self {
+            let cells: Vec<_> = input.iter().map(u8::to_string).collect();
+            return Ok(format!("{}\n", cells.join(",")).into());
         }
         let [width, height, channels] = self.dimensions();
         let colour = if channels == 3 { ExtendedColorType::Rgb8 } else { ExtendedColorType::L8 };
         let mut png = Vec::new();
-        image::codecs::png::PngEncoder::new(&mut png).write_image(
-            input,
-            width as u32,
-            height as u32,
-            colour,
-        )?;
+        PngEncoder::new(&mut png).write_image(input, width as u32, height as u32, colour)?;
         Ok(png)
     }
 }
@@ -88,21 +86,19 @@ enum Label {
 
 impl Drawing {
     pub(super) fn is_json(start: &[u8]) -> bool {
-        start.strip_prefix(BYTE_ORDER_MARK).unwrap_or(start).trim_ascii_start().starts_with(b"{")
+        without_mark(start).trim_ascii_start().starts_with(b"{")
     }
 
     pub(super) fn parse(json: &[u8]) -> Result<Self, InputError> {
-        serde_json::from_slice(json.strip_prefix(BYTE_ORDER_MARK).unwrap_or(json)).map_err(
-            |error| {
-                // serde's own words could quote the drawing.
-                let fault = if error.is_data() {
-                    "a field is missing or has the wrong type"
-                } else {
-                    "it is not valid JSON"
-                };
-                InputError::Strokes(format!("{fault}, near column {}", error.column()))
-            },
-        )
+        serde_json::from_slice(without_mark(json)).map_err(|error| {
+            // serde's own words could quote the drawing.
+            let fault = if error.is_data() {
+                "a field is missing or has the wrong type"
+            } else {
+                "it is not valid JSON"
+            };
+            InputError::Strokes(format!("{fault}, near column {}", error.column()))
+        })
     }
 
     pub(super) fn input(&self) -> Result<Vec<u8>, InputError> {
@@ -115,4 +111,8 @@ impl Drawing {
             Label::Text(text) => text.trim().to_owned(),
         })
     }
+}
+
+fn without_mark(text: &[u8]) -> &[u8] {
+    text.strip_prefix(BYTE_ORDER_MARK).unwrap_or(text)
 }

@@ -28,18 +28,18 @@ pub(super) fn on_paper(picture: &DynamicImage) -> DynamicImage {
     let paper = paper_behind(&picture.to_luma_alpha8());
     let mut pixels = picture.to_rgba8();
     for Rgba([red, green, blue, alpha]) in pixels.pixels_mut() {
-        [*red, *green, *blue, *alpha] = [
-            blend(*red, *alpha, paper),
-            blend(*green, *alpha, paper),
-            blend(*blue, *alpha, paper),
-            255,
-        ];
+        for shade in [red, green, blue] {
+            *shade = blend(*shade, *alpha, paper);
+        }
+        *alpha = 255;
     }
     pixels.into()
 }
 
 fn blend(shade: u8, alpha: u8, paper: u8) -> u8 {
-    ((u32::from(shade) * u32::from(alpha) + u32::from(paper) * u32::from(255 - alpha)) / 255) as u8
+    let from_ink = u32::from(shade) * u32::from(alpha);
+    let from_paper = u32::from(paper) * u32::from(255 - alpha);
+    ((from_ink + from_paper) / 255) as u8
 }
 
 fn paper_behind(layer: &GrayAlphaImage) -> u8 {
@@ -52,10 +52,12 @@ fn paper_behind(layer: &GrayAlphaImage) -> u8 {
     let marked = shades.quantile(1.0) - shades.quantile(0.0) >= MIN_CONTRAST;
     let block = bounds(solid().map(|(x, y, _)| (x, y))).map_or(0, |[.., w, h]| w * h);
     let is_paper = marked && shades.total() as f32 > 0.75 * block as f32;
-    match (is_paper, median < 128) {
-        (true, _) => median,
-        (false, true) => 255,
-        (false, false) => 0,
+    if is_paper {
+        median
+    } else if median < 128 {
+        255
+    } else {
+        0
     }
 }
 
@@ -68,13 +70,9 @@ pub(super) fn paper_is_light(grey: &GrayImage) -> Result<bool, InputError> {
     }
     // Many middling shades mean uneven light. Ink is then what stands out from its surroundings.
     let quarter = (lightest - darkest) / 4;
-    if all.share_above(darkest + quarter) - all.share_above(lightest - quarter) > 0.25 {
-        let usual = smoothed(&cells(grey, 0.5), grey);
-        let skew = grey
-            .iter()
-            .zip(usual.iter())
-            .map(|(&shade, &usual)| (i64::from(shade) - i64::from(usual)).pow(3));
-        return Ok(skew.sum::<i64>() < 0);
+    let middling = all.share_above(darkest + quarter) - all.share_above(lightest - quarter);
+    if middling > 0.25 {
+        return Ok(outliers_are_dark(grey));
     }
     let (width, height) = grey.dimensions();
     let sides = (0..height).flat_map(|y| [(0, y), (width - 1, y)]);
@@ -82,6 +80,14 @@ pub(super) fn paper_is_light(grey: &GrayImage) -> Result<bool, InputError> {
     let border = Histogram::of(sides.chain(ends).map(|(x, y)| grey.get_pixel(x, y)[0]));
     let middle = darkest.midpoint(lightest);
     Ok(all.share_above(middle) + border.share_above(middle) > 1.0)
+}
+
+/// Whether the pixels' differences from their surroundings are skewed towards the dark.
+fn outliers_are_dark(grey: &GrayImage) -> bool {
+    let surroundings = smoothed(&cells(grey, 0.5), grey);
+    let cubed = |(&shade, &usual): (&u8, &u8)| (i64::from(shade) - i64::from(usual)).pow(3);
+    let skew: i64 = grey.iter().zip(surroundings.iter()).map(cubed).sum();
+    skew < 0
 }
 
 /// The ink alone, as light on black, cropped to its bounds.
@@ -145,15 +151,18 @@ fn paper_brightness(grey: &GrayImage) -> GrayImage {
     let repeat = |cells, pick| (0..GRID / 5).fold(cells, |cells, _| spread(&cells, pick));
     let mut closed = repeat(repeat(cells.clone(), u8::max), u8::min);
     // A cell that is only a little darker is in shade, which a closing overrates at the border.
-    let shaded =
-        closed.iter_mut().zip(cells.iter()).filter(|(closed, cell)| **cell >= **closed / 5 * 3);
-    shaded.for_each(|(closed, cell)| *closed = *cell);
+    for (closed, &cell) in closed.iter_mut().zip(cells.iter()) {
+        if cell >= *closed / 5 * 3 {
+            *closed = cell;
+        }
+    }
     smoothed(&closed, grey)
 }
 
 /// The connected regions of pixels above `floor`.
 fn blots(ink: &GrayImage, floor: u8) -> Vec<Vec<(u32, u32)>> {
     let mut unvisited = ink.clone();
+    // Whether a pixel is ink that no blot has yet. It is blacked out, so that none takes it again.
     let mut claim = |x, y| std::mem::take(&mut unvisited.get_pixel_mut(x, y)[0]) > floor;
     let mut blots = Vec::new();
     for (x, y, _) in ink.enumerate_pixels() {
@@ -161,7 +170,11 @@ fn blots(ink: &GrayImage, floor: u8) -> Vec<Vec<(u32, u32)>> {
             let mut blot = vec![(x, y)];
             let mut visited = 0;
             while let Some(&(x, y)) = blot.get(visited) {
-                blot.extend(neighbourhood(ink, x, y).filter(|&(x, y)| claim(x, y)));
+                for (x, y) in neighbourhood(ink, x, y) {
+                    if claim(x, y) {
+                        blot.push((x, y));
+                    }
+                }
                 visited += 1;
             }
             blots.push(blot);
@@ -181,6 +194,7 @@ struct Histogram([usize; 256]);
 impl Histogram {
     fn of(shades: impl Iterator<Item = u8>) -> Self {
         let mut counts = [0; 256];
+        // On nested iterators, `for_each` is faster than a loop.
         shades.for_each(|shade| counts[usize::from(shade)] += 1);
         Self(counts)
     }
@@ -192,11 +206,13 @@ impl Histogram {
     fn quantile(&self, share: f64) -> u8 {
         let rank = (share * self.total().saturating_sub(1) as f64) as usize;
         let mut seen = 0;
-        let shade = self.0.iter().position(|count| {
+        for (shade, count) in self.0.iter().enumerate() {
             seen += count;
-            seen > rank
-        });
-        shade.unwrap_or(0) as u8
+            if seen > rank {
+                return shade as u8;
+            }
+        }
+        0
     }
 
     fn share_above(&self, shade: u8) -> f32 {

@@ -55,15 +55,23 @@ impl Schema {
     }
 
     pub(crate) fn is_valid(&self) -> bool {
-        let sound = |Feature { column, encoding }: &Feature| {
-            let rises = |knots: &[f64]| {
-                knots.is_sorted_by(|a, b| a < b) && knots.iter().all(|knot| knot.is_finite())
-            };
+        let is_sound = |Feature { column, encoding }: &Feature| {
             column.position < self.width
                 && column.position != self.label.position
-                && !matches!(encoding, Encoding::Number(knots) if !rises(knots))
+                && encoding.is_valid()
         };
-        self.label.position < self.width && self.features.iter().all(sound)
+        self.label.position < self.width && self.features.iter().all(is_sound)
+    }
+}
+
+impl Encoding {
+    fn is_valid(&self) -> bool {
+        match self {
+            Self::Number(knots) => {
+                knots.is_sorted_by(|a, b| a < b) && knots.iter().all(|knot| knot.is_finite())
+            }
+            Self::Category(_) => true,
+        }
     }
 }
 

@@ -2,6 +2,7 @@
 
 use super::{DRAWING_SIDE, InputError, Stroke, ink::bounds};
 use image::{GrayImage, Luma, imageops};
+use std::ops::RangeInclusive;
 
 /// The longer side of the ink in a sketch.
 const SIZE: f32 = 100.0;
@@ -10,7 +11,7 @@ const MARGIN: u32 = 10;
 /// The pen that draws strokes, as a share of the drawing's size.
 const PEN: f32 = 0.14;
 /// A picture's lines are thickened or thinned into this range, as a share of its size.
-const LINE_WIDTHS: (f32, f32) = (0.11, 0.19);
+const LINE_WIDTHS: RangeInclusive<f32> = 0.11..=0.19;
 /// The longer side of the ink in the model's input.
 const INK_SIDE: f32 = 20.0;
 const INK: Luma<u8> = Luma([255]);
@@ -40,6 +41,7 @@ impl Sketch {
 
         let mut sketch = Self::blank();
         for stroke in strokes {
+            // The first point is joined to itself, so that a stroke of one point is a dot.
             let previous = stroke.first().into_iter().chain(stroke);
             for (from, to) in previous.zip(stroke) {
                 sketch.line(place(from), place(to), PEN * SIZE / 2.0, INK);
@@ -69,16 +71,17 @@ impl Sketch {
         let outline: Vec<_> = self.inked().filter(is_edge).collect();
         // A long line's area is its width times half its outline.
         let width = 2.0 * self.inked().count() as f32 / outline.len().max(1) as f32;
-        let share = (width / SIZE).clamp(LINE_WIDTHS.0, LINE_WIDTHS.1);
+        let share = (width / SIZE).clamp(*LINE_WIDTHS.start(), *LINE_WIDTHS.end());
         // Solves (width + 2 growth) / (SIZE + 2 growth) = share.
         let growth = (share * SIZE - width) / (2.0 * (1.0 - share));
         if growth.abs() < 0.5 {
             return self;
         }
+        let paint = if growth > 0.0 { INK } else { PAPER };
         let mut redrawn = Self(self.0.clone());
         for (x, y) in outline {
             let point = [x as f32, y as f32];
-            redrawn.line(point, point, growth.abs(), if growth > 0.0 { INK } else { PAPER });
+            redrawn.line(point, point, growth.abs(), paint);
         }
         if redrawn.inked().next().is_some() { redrawn } else { self }
     }
@@ -94,12 +97,16 @@ impl Sketch {
         let moment = |arm: fn(u32, u32) -> u32| {
             ink.enumerate_pixels().map(|(x, y, ink)| arm(x, y) * u32::from(ink[0])).sum::<u32>()
         };
-        let offset = |arm: fn(u32, u32) -> u32, extent: u32| {
-            let centre = moment(arm) as f32 / moment(|_, _| 1) as f32;
-            ((side as f32 / 2.0 - centre).round() as i64).clamp(0, (side - extent).into())
+        let mass = moment(|_, _| 1);
+        let offset = |moment: u32, extent: u32| {
+            let centre = moment as f32 / mass as f32;
+            let to_middle = (side as f32 / 2.0 - centre).round() as i64;
+            to_middle.clamp(0, (side - extent).into())
         };
+        let left = offset(moment(|x, _| x), width);
+        let top = offset(moment(|_, y| y), height);
         let mut input = GrayImage::new(side, side);
-        imageops::replace(&mut input, &ink, offset(|x, _| x, width), offset(|_, y| y, height));
+        imageops::replace(&mut input, &ink, left, top);
         Ok(input.into_raw())
     }
 
@@ -110,8 +117,10 @@ impl Sketch {
     /// Paints every pixel within `radius` of a segment.
     fn line(&mut self, from: [f32; 2], to: [f32; 2], radius: f32, paint: Luma<u8>) {
         let last = self.0.width() - 1;
-        let reach = |i: usize| {
-            (from[i].min(to[i]) - radius) as u32..=last.min((from[i].max(to[i]) + radius) as u32)
+        let reach = |axis: usize| {
+            let low = (from[axis].min(to[axis]) - radius) as u32;
+            let high = (from[axis].max(to[axis]) + radius) as u32;
+            low..=high.min(last)
         };
         let (dx, dy) = (to[0] - from[0], to[1] - from[1]);
         let length_squared = (dx * dx + dy * dy).max(f32::MIN_POSITIVE);

@@ -6,65 +6,60 @@ mod number;
 #[cfg(test)]
 mod tests;
 
-use super::{Encoding, Feature, Schema};
+use super::{Column, Encoding, Feature, Schema};
 pub(super) use grid::Grid;
-pub use infer::TableOptions;
-use number::is_missing;
+use number::{is_missing, is_text, looks_numeric};
 
 /// Why a table, or one of its rows, cannot be used.
 #[derive(Debug, thiserror::Error)]
-#[error("{0}")]
-pub struct TableError(String);
-
-fn fail<T>(reason: impl Into<String>) -> Result<T, TableError> {
-    Err(TableError(reason.into()))
+pub enum TableError {
+    /// The label column was not named, and none could be it.
+    #[error("no column looks like a label")]
+    NoLabel,
+    /// The label column was not named, and each of these could be it.
+    #[error("columns {} could each be the label", list(.0))]
+    SeveralLabels(Vec<Column>),
+    /// A column holds IDs or prose.
+    #[error("column {column} has {texts} different texts, too many for categories")]
+    TooManyTexts {
+        /// Which one.
+        column: Column,
+        /// How many.
+        texts: usize,
+    },
+    /// Anything else, in words.
+    #[error("{0}")]
+    Other(String),
 }
 
-/// A table's data rows, with the place in them of each of a schema's columns.
+fn fail<T>(reason: impl Into<String>) -> Result<T, TableError> {
+    Err(TableError::Other(reason.into()))
+}
+
+fn list(columns: &[Column]) -> String {
+    columns.iter().map(ToString::to_string).collect::<Vec<_>>().join(", ")
+}
+
+/// A table's data rows, to be read by a schema.
 pub(super) struct Rows {
     grid: Grid,
     schema: Schema,
+    places: Places,
+}
+
+/// Where in a row each of a schema's columns is.
+struct Places {
     features: Vec<usize>,
     label: Option<usize>,
 }
 
 impl Rows {
-    /// Finds columns by name if the table has a header, and otherwise by position.
     pub(super) fn new(mut grid: Grid, schema: &Schema) -> Result<Self, TableError> {
-        let top = grid.first_row();
-        let find = |name: &Option<String>| {
-            top.iter().position(|cell| name.as_ref().is_some_and(|name| same_name(cell, name)))
-        };
-        let by_name: Vec<_> =
-            schema.features.iter().map(|feature| find(&feature.column.name)).collect();
-        let (features, label, has_header) = if by_name.iter().all(Option::is_some) {
-            (by_name.into_iter().flatten().collect(), find(&schema.label.name), true)
-        } else if 2 * by_name
-            .iter()
-            .flatten()
-            .filter(|&&at| !number::looks_numeric(&top[at]))
-            .count()
-            >= by_name.len()
-        {
-            let lost = by_name.iter().position(Option::is_none).unwrap_or(0);
-            return fail(format!("the header has no column {}", schema.features[lost].column));
-        } else {
-            let (features, label) = by_position(schema, grid.width)?;
-            let numeric = schema.features.iter().zip(&features);
-            let mut numeric = numeric
-                .filter(|(feature, _)| matches!(feature.encoding, Encoding::Number(_)))
-                .peekable();
-            let is_name = |at: usize| !is_missing(&top[at]) && !number::looks_numeric(&top[at]);
-            let has_header = numeric.peek().is_some() && numeric.all(|(_, &at)| is_name(at));
-            if has_header && schema.features[0].column.name.is_some() {
-                return fail(format!("the header has no column {}", schema.features[0].column));
-            }
-            (features, label, has_header)
-        };
+        let (places, has_header) = Places::find(schema, &grid)?;
         if has_header {
             grid.rows.remove(0);
         }
-        Ok(Self { grid, schema: schema.clone(), features, label })
+        Ok(Self { grid, schema: schema.clone(), places })
     }
 
     pub(super) fn len(&self) -> usize {
@@ -76,59 +71,96 @@ impl Rows {
     }
 
     pub(super) fn input(&self, index: usize) -> Result<Vec<u8>, TableError> {
-        let (cells, mut bytes) = (self.grid.cells(index)?, Vec::new());
-        if self.features.iter().all(|&at| is_missing(&cells[at])) {
-            return fail(format!(
-                "line {}: every cell that the model reads is empty",
-                self.line(index)
-            ));
+        let cells = self.grid.cells(index)?;
+        let places = &self.places.features;
+        if places.iter().all(|&at| is_missing(&cells[at])) {
+            let line = self.line(index);
+            return fail(format!("line {line}: every cell that the model reads is empty"));
         }
-        for (Feature { column, encoding }, &at) in self.schema.features.iter().zip(&self.features) {
+        let mut bytes = Vec::new();
+        for (Feature { column, encoding }, &at) in self.schema.features.iter().zip(places) {
             match encoding {
-                Encoding::Number(knots) => bytes.push(
-                    self.grid.number(index, at, column)?.map_or(0, |value| quantise(value, knots)),
-                ),
-                Encoding::Category(names) => bytes
-                    .extend(names.iter().map(|name| 255 * u8::from(same_name(name, &cells[at])))),
+                Encoding::Number(knots) => {
+                    let value = self.grid.number(index, at, column)?;
+                    bytes.push(value.map_or(0, |value| quantise(value, knots)));
+                }
+                Encoding::Category(names) => {
+                    let byte = |name: &String| if same_name(name, &cells[at]) { 255 } else { 0 };
+                    bytes.extend(names.iter().map(byte));
+                }
             }
         }
         Ok(bytes)
     }
 
     pub(super) fn label(&self, index: usize) -> Result<String, TableError> {
-        let Some(at) = self.label else {
+        let Some(at) = self.places.label else {
             return fail(format!("the label column {} is missing", self.schema.label));
         };
-        match self.grid.cells(index)?[at].as_str() {
-            "" => fail(format!("line {}: the label is empty", self.line(index))),
-            // A spreadsheet may turn 3 into 3.0.
-            label => Ok(match label.split_once(['.', ',']) {
-                Some((whole, zeros))
-                    if whole.parse::<i64>().is_ok() && ["0", "00"].contains(&zeros) =>
-                {
-                    whole.to_owned()
-                }
-                _ => label.to_owned(),
-            }),
+        let label = &self.grid.cells(index)?[at];
+        if label.is_empty() {
+            return fail(format!("line {}: the label is empty", self.line(index)));
+        }
+        // A spreadsheet may turn 3 into 3.0.
+        match label.split_once(['.', ',']) {
+            Some((whole, "0" | "00")) if whole.parse::<i64>().is_ok() => Ok(whole.to_owned()),
+            _ => Ok(label.clone()),
         }
     }
 }
 
-/// A row may be as in training, lack the label, or hold only what the model reads.
-fn by_position(schema: &Schema, width: usize) -> Result<(Vec<usize>, Option<usize>), TableError> {
-    let (positions, label) =
-        (schema.features.iter().map(|feature| feature.column.position), schema.label.position);
-    if width == schema.width {
-        Ok((positions.collect(), Some(label)))
-    } else if width == schema.features.len() {
-        Ok(((0..width).collect(), None))
-    } else if width + 1 == schema.width {
-        Ok((positions.map(|at| at - usize::from(at > label)).collect(), None))
-    } else {
-        fail(format!(
-            "rows have {width} columns, but the model was trained on {}, the label included",
-            schema.width
-        ))
+impl Places {
+    /// Finds the columns by name, or else by position, and says whether the table has a header.
+    fn find(schema: &Schema, grid: &Grid) -> Result<(Self, bool), TableError> {
+        let top = &grid.rows[0].cells;
+        let named = |column: &Column| top.iter().position(|cell| is_named(column, cell));
+        let lacks =
+            |feature: &Feature| fail(format!("the header has no column {}", feature.column));
+
+        let by_name: Vec<_> =
+            schema.features.iter().map(|feature| named(&feature.column)).collect();
+        let found = by_name.iter().flatten().copied();
+        let Some(lost) = by_name.iter().position(Option::is_none) else {
+            return Ok((Self { features: found.collect(), label: named(&schema.label) }, true));
+        };
+        // Half of the names make a header. One that is a number could match a value by chance.
+        if 2 * found.filter(|&at| !looks_numeric(&top[at])).count() >= by_name.len() {
+            return lacks(&schema.features[lost]);
+        }
+
+        let places = Self::by_position(schema, grid.width)?;
+        let has_header = places.has_text_for_every_number(schema, top);
+        if has_header && schema.features[0].column.name.is_some() {
+            return lacks(&schema.features[0]);
+        }
+        Ok((places, has_header))
+    }
+
+    /// A row may be as in training, hold only what the model reads, or lack the label.
+    fn by_position(schema: &Schema, width: usize) -> Result<Self, TableError> {
+        let positions = schema.features.iter().map(|feature| feature.column.position);
+        let label = schema.label.position;
+        if width == schema.width {
+            Ok(Self { features: positions.collect(), label: Some(label) })
+        } else if width == schema.features.len() {
+            Ok(Self { features: (0..width).collect(), label: None })
+        } else if width + 1 == schema.width {
+            let closed_up = positions.map(|at| if at > label { at - 1 } else { at });
+            Ok(Self { features: closed_up.collect(), label: None })
+        } else {
+            fail(format!(
+                "rows have {width} columns, but the model was trained on {}, the label included",
+                schema.width
+            ))
+        }
+    }
+
+    /// Whether the schema has numeric columns, and `row` has text in each.
+    fn has_text_for_every_number(&self, schema: &Schema, row: &[String]) -> bool {
+        let mut numeric = std::iter::zip(&schema.features, &self.features)
+            .filter(|(feature, _)| matches!(feature.encoding, Encoding::Number(_)))
+            .peekable();
+        numeric.peek().is_some() && numeric.all(|(_, &at)| is_text(&row[at]))
     }
 }
 
@@ -140,10 +172,15 @@ fn quantise(value: f64, knots: &[f64]) -> u8 {
         above => {
             // Halving first keeps the differences of huge numbers finite.
             let [value, low, high] = [value, knots[above - 1], knots[above]].map(|x| x / 2.0);
-            ((above - 1) as f64 + (value - low) / (high - low)) / (knots.len() - 1) as f64
+            let steps = (above - 1) as f64 + (value - low) / (high - low);
+            steps / (knots.len() - 1) as f64
         }
     };
     (1.0 + 254.0 * place).round() as u8
+}
+
+fn is_named(column: &Column, name: &str) -> bool {
+    column.name.as_ref().is_some_and(|own| same_name(own, name))
 }
 
 fn same_name(a: &str, b: &str) -> bool {

@@ -16,8 +16,8 @@ fn draw(strokes: &[Stroke], canvas: (u32, u32), at: [f32; 2], size: f32, width: 
     let pen = GrayImage::from_pixel(width as u32, width as u32, Luma([255]));
     for pair in strokes.iter().flat_map(|stroke| stroke.windows(2)) {
         for step in (0..=1000).map(|step| step as f32 / 1000.0) {
-            let [x, y] = [0, 1]
-                .map(|i| (at[i] + size * (pair[0][i] + step * (pair[1][i] - pair[0][i]))) as i64);
+            let along = |axis: usize| pair[0][axis] + step * (pair[1][axis] - pair[0][axis]);
+            let [x, y] = [0, 1].map(|axis| (at[axis] + size * along(axis)) as i64);
             imageops::replace(&mut picture, &pen, x, y);
         }
     }
@@ -96,8 +96,10 @@ fn a_card_on_a_transparent_ground_is_paper() {
 
 #[test]
 fn strokes_give_the_same_input_wherever_and_however_large() {
-    let moved: Vec<Stroke> =
-        four().iter().map(|s| s.iter().map(|p| p.map(|c| c * 512.0 - 64.0)).collect()).collect();
+    let mut moved = four();
+    for coordinate in moved.iter_mut().flatten().flatten() {
+        *coordinate = *coordinate * 512.0 - 64.0;
+    }
     assert_eq!(normalise_strokes(&moved).unwrap(), normalise_strokes(&four()).unwrap());
     assert_eq!(label(normalise_strokes(&four())), 4);
     assert!(normalise_strokes(&[vec![[5.0, 5.0]]]).is_ok());

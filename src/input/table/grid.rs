@@ -32,53 +32,29 @@ impl Grid {
         if malformed || text.contains('\0') {
             return fail("this is not a table in UTF-8 text; save it as \"CSV UTF-8\"");
         }
-        let is_break = |byte: &u8| DELIMITERS.contains(byte) || b"\r\n".contains(byte);
-        // Each delimiter starts a cell. Spaces and line ends do so only after something else.
-        let starts_cell = |pair: &&[u8]| {
-            DELIMITERS[..4].contains(&pair[1]) || is_break(&pair[1]) && !is_break(&pair[0])
-        };
-        if text.as_bytes().windows(2).filter(starts_cell).count() > MAX_CELLS {
+        if most_cells(&text) > MAX_CELLS {
             return fail("the table is past the limit of 8 million cells");
         }
-        let fit = |&delimiter: &u8| {
-            let (width, rows) =
-                usual_width(&split(&text, delimiter).take(SAMPLE_LINES).collect::<Vec<_>>());
-            if width > 1 { rows } else { 0 }
-        };
-        // A header such as "petal width" may not split as the rows do, so nearly best is enough.
-        let fits = DELIMITERS.each_ref().map(fit);
-        let best = fits.into_iter().max().unwrap_or(0);
-        let chosen = fits.iter().position(|&fit| fit > 0 && 10 * fit >= 9 * best);
-        let delimiter = chosen.map_or(b',', |index| DELIMITERS[index]);
-        let mut rows: Vec<_> = split(&text, delimiter).collect();
+        let delimiter = choose_delimiter(&text);
+        let mut rows = split(&text, delimiter, usize::MAX);
 
         let (full_width, _) = usual_width(&rows[..rows.len().min(SAMPLE_LINES)]);
-        let is_title = |row: &Row| {
-            let filled: Vec<_> = row.cells.iter().filter(|cell| !cell.is_empty()).collect();
-            let is_text = 2 * filled.iter().filter(|cell| number::looks_numeric(cell)).count()
-                <= filled.len();
-            is_text && (row.cells.len() != full_width || filled.len() == 1 && full_width > 2)
-        };
-        rows.drain(..rows.iter().position(|row| !is_title(row)).unwrap_or(0));
+        let titles = rows.iter().position(|row| !row.is_title(full_width)).unwrap_or(0);
+        rows.drain(..titles);
         if rows.is_empty() {
             return fail("this is empty");
         }
 
-        // Spreadsheets pad rows with empty cells. A few rows cannot tell those from missing values.
-        let used = |row: &Row| {
-            row.cells.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1)
-        };
-        let widest = rows.iter().map(used).max().unwrap_or(0);
+        // Spreadsheets pad rows with empty cells. One row cannot tell those from missing values.
+        let widest = rows.iter().map(Row::used).max().unwrap_or(0);
         let width = if rows.len() > 1 { full_width.min(widest) } else { full_width };
-        rows.iter_mut().for_each(|row| row.cells.truncate(used(row).max(width)));
+        for row in &mut rows {
+            row.cells.truncate(row.used().max(width));
+        }
         let decimal = Decimal::of(rows.iter().flat_map(|row| &row.cells));
         let grid = Self { rows, width, decimal, semicolons: delimiter == b';' };
         grid.cells(0)?;
         Ok(grid)
-    }
-
-    pub(super) fn first_row(&self) -> Vec<String> {
-        self.rows[0].cells.clone()
     }
 
     pub(super) fn cells(&self, index: usize) -> Result<&[String], TableError> {
@@ -100,41 +76,95 @@ impl Grid {
         at: usize,
         column: &Column,
     ) -> Result<Option<f64>, TableError> {
-        let (cell, line) = (&self.cells(index)?[at], self.rows[index].line);
-        let parsed = (!number::is_missing(cell))
-            .then(|| number::parse(cell, self.decimal, self.semicolons))
-            .transpose();
-        parsed.or_else(|why| {
-            // The cell itself may be private.
-            fail(format!("line {line}, column {column}: the cell {why}"))
-        })
+        let cell = &self.cells(index)?[at];
+        if number::is_missing(cell) {
+            return Ok(None);
+        }
+        match number::parse(cell, self.decimal, self.semicolons) {
+            Ok(value) => Ok(Some(value)),
+            Err(why) => {
+                // The cell itself may be private, so it is not shown.
+                let line = self.rows[index].line;
+                fail(format!("line {line}, column {column}: the cell {why}"))
+            }
+        }
     }
 }
 
-/// The rows that are not blank, with their cells trimmed.
-fn split(text: &str, delimiter: u8) -> impl Iterator<Item = Row> {
-    let mut reader = csv::ReaderBuilder::new();
-    let records =
-        reader.delimiter(delimiter).has_headers(false).flexible(true).from_reader(text.as_bytes());
-    let (mut line, mut counted) = (1, 0);
-    let rows = records.into_records().map_while(Result::ok).map(move |record| {
-        // The reader's own position stands before any blank lines that it skips.
-        let start = record.position().map_or(0, |position| position.byte() as usize);
-        let start = text.len() - text[start..].trim_start_matches(['\r', '\n']).len();
-        line += text[std::mem::replace(&mut counted, start)..start].matches('\n').count() as u64;
-        // A quote that follows a space is not one to the reader.
-        let cells = record.iter().map(str::trim).map(|cell| {
-            cell.strip_prefix('"').and_then(|cell| cell.strip_suffix('"')).unwrap_or(cell)
-        });
-        Row {
-            line,
-            cells: cells
-                .filter(|cell| delimiter != b' ' || !cell.is_empty())
-                .map(str::to_owned)
-                .collect(),
-        }
+impl Row {
+    /// The number of cells up to the last that is filled.
+    fn used(&self) -> usize {
+        self.cells.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1)
+    }
+
+    /// Whether it is mostly text, and not shaped like the rows of a table of this width.
+    fn is_title(&self, width: usize) -> bool {
+        let filled = self.cells.iter().filter(|cell| !cell.is_empty());
+        let numbers = filled.clone().filter(|cell| number::looks_numeric(cell)).count();
+        let filled = filled.count();
+        let stands_alone = filled == 1 && width > 2;
+        2 * numbers <= filled && (self.cells.len() != width || stands_alone)
+    }
+}
+
+/// How many cells there could be under any delimiter, counted before any is stored.
+fn most_cells(text: &str) -> usize {
+    let is_gap = |byte: u8| b" \r\n".contains(&byte);
+    let is_mark = |byte: u8| DELIMITERS.contains(&byte) && !is_gap(byte);
+    // Each mark starts a cell. Spaces and line ends do so only after something else.
+    let starts_cell = |before: u8, byte: u8| {
+        is_mark(byte) || (is_gap(byte) && !is_gap(before) && !is_mark(before))
+    };
+    text.as_bytes().windows(2).filter(|pair| starts_cell(pair[0], pair[1])).count()
+}
+
+/// The delimiter that splits the most rows alike.
+fn choose_delimiter(text: &str) -> u8 {
+    let fits = DELIMITERS.map(|delimiter| {
+        let (width, rows) = usual_width(&split(text, delimiter, SAMPLE_LINES));
+        if width > 1 { rows } else { 0 }
     });
-    rows.filter(|row| row.cells.iter().any(|cell| !cell.is_empty()))
+    let best = fits.into_iter().max().unwrap_or(0);
+    // A header such as "petal width" may not split as the rows do, so nearly best is enough.
+    let chosen = fits.iter().position(|&fit| fit > 0 && 10 * fit >= 9 * best);
+    chosen.map_or(b',', |index| DELIMITERS[index])
+}
+
+/// The first `limit` rows that are not blank, with their cells trimmed.
+fn split(text: &str, delimiter: u8, limit: usize) -> Vec<Row> {
+    let reader = csv::ReaderBuilder::new()
+        .delimiter(delimiter)
+        .has_headers(false)
+        .flexible(true)
+        .from_reader(text.as_bytes());
+    let mut rows = Vec::new();
+    let mut line = 1;
+    let mut counted_up_to = 0;
+    for record in reader.into_records().map_while(Result::ok) {
+        // The reader's own position stands before any blank lines that it skips.
+        let position = record.position().map_or(0, |position| position.byte() as usize);
+        let start = text.len() - text[position..].trim_start_matches(['\r', '\n']).len();
+        line += text[counted_up_to..start].matches('\n').count() as u64;
+        counted_up_to = start;
+
+        // A run of spaces is one delimiter.
+        let cells =
+            record.iter().map(unwrapped).filter(|cell| delimiter != b' ' || !cell.is_empty());
+        let row = Row { line, cells: cells.map(str::to_owned).collect() };
+        if row.used() > 0 {
+            rows.push(row);
+        }
+        if rows.len() == limit {
+            break;
+        }
+    }
+    rows
+}
+
+/// Without spaces and quotes around it. The reader leaves a quote that follows a space.
+fn unwrapped(cell: &str) -> &str {
+    let cell = cell.trim();
+    cell.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).unwrap_or(cell)
 }
 
 /// The most common number of cells, the later row's in a tie, and how many rows have it.

@@ -1,70 +1,62 @@
 //! Works out a training table's header, label column and encodings.
 
 use super::{
-    Grid, TableError, fail,
-    number::{is_missing, looks_numeric},
-    same_name,
+    Grid, TableError, fail, is_named, list,
+    number::{is_missing, is_text, looks_numeric},
 };
-use crate::{
-    input::{Column, Encoding, Feature, Schema},
-    model::MAX_CLASSES,
-};
+use crate::input::{Column, Encoding, Feature, Schema};
 use std::collections::BTreeSet;
 
 const KNOTS: usize = 17;
 const MAX_CATEGORIES: usize = 100;
 /// A column of whole numbers with more values than this is not guessed to be the label.
 const MAX_GUESSED_NUMBERS: usize = 20;
-
-/// What a user may say about a training table.
-#[derive(Clone, Debug, Default)]
-#[cfg_attr(feature = "cli", derive(clap::Args))]
-pub struct TableOptions {
-    /// A table's label column: first, last, its name, or its number from 1.
-    #[cfg_attr(feature = "cli", arg(long, value_name = "COLUMN"))]
-    pub label: Option<String>,
-    /// Columns to leave out, such as IDs, named in the same way.
-    #[cfg_attr(feature = "cli", arg(long, value_name = "COLUMNS", value_delimiter = ','))]
-    pub ignore: Vec<String>,
-}
+/// Nor is a text column with more than this, since no model has so many classes.
+const MAX_GUESSED_TEXTS: usize = 200;
+/// Of several columns that could be the label, one with such a name is.
+const LABEL_NAMES: [&str; 3] = ["label", "class", "target"];
 
 impl Grid {
-    pub(in crate::input) fn schema(mut self, options: &TableOptions) -> Result<Schema, TableError> {
-        (0..self.rows.len()).try_for_each(|index| self.cells(index).map(drop))?;
-        let names = self.has_header().then(|| self.rows.remove(0).cells);
+    /// `label` and `ignore` name columns as [`find`] reads them.
+    pub(in crate::input) fn schema(
+        mut self,
+        label: Option<&str>,
+        ignore: &[String],
+    ) -> Result<Schema, TableError> {
+        for index in 0..self.rows.len() {
+            self.cells(index)?;
+        }
+        let mut columns = self.take_header();
         if self.rows.is_empty() || self.width < 2 {
             return fail("a training table needs a label column, another column and some rows");
         }
-        let column = |position: usize| Column {
-            position,
-            name: names.as_ref().map(|names| names[position].clone()),
-        };
-        let mut columns: Vec<_> = (0..self.width).map(column).collect();
 
-        let ignored = options
-            .ignore
-            .iter()
-            .map(|name| find(&columns, name))
-            .collect::<Result<Vec<_>, _>>()?;
-        let label = options.label.as_ref().map(|name| find(&columns, name)).transpose()?;
+        let ignored = ignore.iter().map(|name| find(&columns, name));
+        let ignored = ignored.collect::<Result<Vec<_>, _>>()?;
+        let named_label = label.map(|name| find(&columns, name)).transpose()?;
         columns.retain(|column| !ignored.contains(column));
-        let label = label.map_or_else(|| self.only_plausible_label(&columns), Ok)?;
+        let label = match named_label {
+            Some(label) => label,
+            None => self.only_plausible_label(&columns)?,
+        };
         columns.retain(|column| *column != label);
         if columns.is_empty() {
             return fail("no column is left to learn from");
         }
-        for (index, column) in columns.iter().enumerate() {
-            let is_twin = |other: &Column| {
-                other.name.as_ref().zip(column.name.as_ref()).is_some_and(|(a, b)| same_name(a, b))
-            };
-            if columns[..index].iter().chain([&label]).any(is_twin) {
-                return fail(format!("two columns are named {column}; rename one"));
-            }
+        check_names_differ(&columns, &label)?;
+
+        let mut features = Vec::new();
+        for column in columns {
+            features.push(Feature { encoding: self.encoding(&column)?, column });
         }
-        let features = columns
-            .into_iter()
-            .map(|column| Ok(Feature { encoding: self.encoding(&column)?, column }));
-        Ok(Schema { width: self.width, label, features: features.collect::<Result<_, _>>()? })
+        Ok(Schema { width: self.width, label, features })
+    }
+
+    /// The columns, named by the header if there is one, which then stops being a row.
+    fn take_header(&mut self) -> Vec<Column> {
+        let names = if self.has_header() { self.rows.remove(0).cells } else { Vec::new() };
+        let column = |position: usize| Column { position, name: names.get(position).cloned() };
+        (0..self.width).map(column).collect()
     }
 
     /// Text above numbers is a name. So is text that never comes again, if it stands above a few
@@ -72,108 +64,122 @@ impl Grid {
     fn has_header(&self) -> bool {
         let top = &self.rows[0].cells;
         let below = |at: usize| self.rows[1..].iter().map(move |row| row.cells[at].as_str());
-        let numeric: Vec<_> = (0..self.width).filter(|&at| is_numeric(below(at))).collect();
-        let is_name = |at: usize| !is_missing(&top[at]) && !looks_numeric(&top[at]);
-        let is_new = |at: usize| below(at).all(|cell| cell != top[at]);
-        // Some programs name columns 0, 1, 2 and so on.
-        let is_numbered = numeric
+        let (numeric, textual): (Vec<_>, Vec<_>) =
+            (0..self.width).partition(|&at| is_numeric(below(at)));
+        if numeric.iter().any(|&at| is_text(&top[at])) {
+            return true;
+        }
+
+        let has_categories = textual.iter().any(|&at| {
+            !is_missing(&top[at]) && 10 * below(at).collect::<BTreeSet<_>>().len() < self.rows.len()
+        });
+        // Some programs name columns 0, 1, 2 and so on. A short row of data could read so too.
+        let counts_up = numeric
             .iter()
             .enumerate()
             .all(|(count, &at)| top[at] == count.to_string() || top[at] == at.to_string());
-        let mut texts = (0..self.width).filter(|at| !numeric.contains(at)).peekable();
-        let has_categories = texts.clone().any(|at| {
-            !is_missing(&top[at]) && 10 * below(at).collect::<BTreeSet<_>>().len() < self.rows.len()
-        });
-        let counts_as_header = (has_categories
-            || is_numbered && (texts.peek().is_some() || self.width > 3))
-            && texts.all(is_new);
-        numeric.iter().any(|&at| is_name(at)) || counts_as_header
+        let is_numbered = counts_up && (!textual.is_empty() || self.width > 3);
+        let never_recurs = |&at: &usize| below(at).all(|cell| cell != top[at]);
+        (has_categories || is_numbered) && textual.iter().all(never_recurs)
     }
 
-    fn filled(&self, column: &Column) -> impl Iterator<Item = &str> + Clone {
+    fn filled(&self, column: &Column) -> impl Iterator<Item = &str> {
         let at = column.position;
         self.rows.iter().map(move |row| row.cells[at].as_str()).filter(|cell| !is_missing(cell))
     }
 
     fn only_plausible_label(&self, columns: &[Column]) -> Result<Column, TableError> {
-        let is_plausible = |column: &&Column| {
-            let values: BTreeSet<_> = self.filled(column).collect();
-            let limit = match is_numeric(values.iter().copied()) {
-                true if values.iter().all(|value| value.parse::<i64>().is_ok()) => {
-                    MAX_GUESSED_NUMBERS
-                }
-                true => 0,
-                false => MAX_CLASSES,
-            };
-            (2..=limit.min(self.rows.len() / 2)).contains(&values.len())
-        };
-        let plausible: Vec<_> = columns.iter().filter(is_plausible).collect();
-        let says_so = |column: &Column| {
-            ["label", "class", "target"]
-                .iter()
-                .any(|word| column.name.as_ref().is_some_and(|name| same_name(name, word)))
-        };
-        let named: Vec<_> =
-            columns.iter().filter(|column| says_so(column) && plausible.contains(column)).collect();
+        let plausible: Vec<_> =
+            columns.iter().filter(|column| self.could_be_label(column)).cloned().collect();
+        let says_so = |column: &&Column| LABEL_NAMES.iter().any(|name| is_named(column, name));
+        let named: Vec<_> = plausible.iter().filter(says_so).cloned().collect();
         match (named.as_slice(), plausible.as_slice()) {
-            ([only], _) | (_, [only]) => Ok((*only).clone()),
-            (_, []) => {
-                fail("no column looks like a label; choose one with --label first, last or NAME")
-            }
-            (_, several) => {
-                let several: Vec<_> = several.iter().map(ToString::to_string).collect();
-                fail(format!(
-                    "columns {} could each be the label; choose with --label first, last or NAME",
-                    several.join(", ")
-                ))
-            }
+            ([only], _) | (_, [only]) => Ok(only.clone()),
+            (_, []) => Err(TableError::NoLabel),
+            _ => Err(TableError::SeveralLabels(plausible)),
         }
     }
 
+    /// Whether it has a few texts or whole numbers, with two rows to each on average.
+    fn could_be_label(&self, column: &Column) -> bool {
+        let values: BTreeSet<_> = self.filled(column).collect();
+        let most = if !is_numeric(values.iter().copied()) {
+            MAX_GUESSED_TEXTS
+        } else if values.iter().all(|value| value.parse::<i64>().is_ok()) {
+            MAX_GUESSED_NUMBERS
+        } else {
+            return false;
+        };
+        (2..=most.min(self.rows.len() / 2)).contains(&values.len())
+    }
+
     fn encoding(&self, column: &Column) -> Result<Encoding, TableError> {
-        if !is_numeric(self.filled(column)) {
-            let names: BTreeSet<_> = self.filled(column).map(str::to_lowercase).collect();
-            if names.len() > MAX_CATEGORIES.min(self.rows.len().max(20) * 9 / 10) {
-                return fail(format!(
-                    "column {column} has {} different texts, too many for categories; leave it out with --ignore",
-                    names.len()
-                ));
-            }
-            return Ok(Encoding::Category(names.into_iter().collect()));
+        if is_numeric(self.filled(column)) {
+            self.knots(column).map(Encoding::Number)
+        } else {
+            self.categories(column).map(Encoding::Category)
         }
-        let values = (0..self.rows.len())
-            .filter_map(|index| self.number(index, column.position, column).transpose());
-        let mut values = values.collect::<Result<Vec<_>, _>>()?;
+    }
+
+    fn categories(&self, column: &Column) -> Result<Vec<String>, TableError> {
+        let names: BTreeSet<_> = self.filled(column).map(str::to_lowercase).collect();
+        // In fewer than 20 rows, even true categories may all differ.
+        let nearly_all = self.rows.len().max(20) * 9 / 10;
+        if names.len() > MAX_CATEGORIES.min(nearly_all) {
+            return Err(TableError::TooManyTexts { column: column.clone(), texts: names.len() });
+        }
+        Ok(names.into_iter().collect())
+    }
+
+    /// Quantiles rather than equal steps, so that a few outliers do not take most of the bytes.
+    fn knots(&self, column: &Column) -> Result<Vec<f64>, TableError> {
+        let mut values = Vec::new();
+        for index in 0..self.rows.len() {
+            values.extend(self.number(index, column.position, column)?);
+        }
         values.retain(|value| value.is_finite());
         values.sort_by(f64::total_cmp);
         values.dedup();
-        // Quantiles rather than equal steps, so that a few outliers do not take most of the bytes.
         let count = values.len().min(KNOTS);
         let knot = |index| values[index * (values.len() - 1) / (count - 1).max(1)];
-        Ok(Encoding::Number((0..count).map(knot).collect()))
+        Ok((0..count).map(knot).collect())
     }
+}
+
+/// Later files are matched by these names.
+fn check_names_differ(features: &[Column], label: &Column) -> Result<(), TableError> {
+    for (index, column) in features.iter().enumerate() {
+        let mut others = features[..index].iter().chain([label]);
+        if let Some(name) = &column.name
+            && others.any(|other| is_named(other, name))
+        {
+            return fail(format!("two columns are named {column}; rename one"));
+        }
+    }
+    Ok(())
 }
 
 /// Mostly numbers. The odd other cell is then an error, and not a reason to see categories.
 fn is_numeric<'a>(cells: impl Iterator<Item = &'a str>) -> bool {
-    let filled = cells.filter(|cell| !is_missing(cell));
-    let (numbers, all) = filled
-        .fold((0, 0), |(numbers, all), cell| (numbers + usize::from(looks_numeric(cell)), all + 1));
-    all > 0 && 10 * numbers >= 9 * all
+    let mut filled = 0;
+    let mut numbers = 0;
+    for cell in cells.filter(|cell| !is_missing(cell)) {
+        filled += 1;
+        numbers += usize::from(looks_numeric(cell));
+    }
+    filled > 0 && 10 * numbers >= 9 * filled
 }
 
+/// The column with this name, or else `first`, `last`, or the one with this number from 1.
 fn find(columns: &[Column], wanted: &str) -> Result<Column, TableError> {
-    let by_name = columns
-        .iter()
-        .find(|column| column.name.as_ref().is_some_and(|name| same_name(name, wanted.trim())));
+    let by_name = columns.iter().find(|column| is_named(column, wanted.trim()));
     let found = by_name.or_else(|| match wanted {
         "first" => columns.first(),
         "last" => columns.last(),
         number => columns.get(number.parse::<usize>().ok()?.checked_sub(1)?),
     });
-    let all: Vec<_> = columns.iter().map(ToString::to_string).collect();
-    found.cloned().map_or_else(
-        || fail(format!("there is no column {wanted:?}; the columns are {}", all.join(", "))),
-        Ok,
-    )
+    match found {
+        Some(column) => Ok(column.clone()),
+        None => fail(format!("there is no column {wanted:?}; the columns are {}", list(columns))),
+    }
 }

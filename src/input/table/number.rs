@@ -17,22 +17,31 @@ impl Decimal {
                 _ => None,
             }
         });
-        shown.next().filter(|&first| shown.all(|other| other == first))
+        let first = shown.next()?;
+        shown.all(|other| other == first).then_some(first)
     }
 
     fn read(self, cell: &str) -> Option<f64> {
         let (mark, other) = if self == Self::Point { ('.', ',') } else { (',', '.') };
-        let (whole, decimals) =
-            cell.split_once(mark).map_or((cell, None), |(whole, decimals)| (whole, Some(decimals)));
+        let (whole, decimals) = match cell.split_once(mark) {
+            Some((whole, decimals)) => (whole, Some(decimals)),
+            None => (cell, None),
+        };
         let mut groups = whole.split([other, ' ', '\u{a0}', '\u{202f}', '\'', '’']);
         let mut plain = groups.next()?.replace('−', "-");
         let leading = plain.trim_start_matches(['-', '+']);
         let may_group = (1..=3).contains(&leading.len()) && !leading.starts_with('0');
         for group in groups {
-            plain += (may_group && group.len() == 3 && group.bytes().all(|b| b.is_ascii_digit()))
-                .then_some(group)?;
+            let is_thousands = group.len() == 3 && group.bytes().all(|byte| byte.is_ascii_digit());
+            if !may_group || !is_thousands {
+                return None;
+            }
+            plain += group;
         }
-        plain.extend(decimals.into_iter().flat_map(|decimals| [".", decimals]));
+        if let Some(decimals) = decimals {
+            plain.push('.');
+            plain += decimals;
+        }
         plain.parse().ok().filter(|value: &f64| !value.is_nan())
     }
 }
@@ -45,6 +54,11 @@ pub(super) fn is_missing(cell: &str) -> bool {
 
 pub(super) fn looks_numeric(cell: &str) -> bool {
     Decimal::Point.read(cell).or_else(|| Decimal::Comma.read(cell)).is_some()
+}
+
+/// Neither a number nor a missing one.
+pub(super) fn is_text(cell: &str) -> bool {
+    !is_missing(cell) && !looks_numeric(cell)
 }
 
 /// The error completes a sentence that starts with the cell.

@@ -2,15 +2,12 @@ use super::*;
 
 const CLEAN: &str = "size,weight,colour,kind\n1.5,1200.25,red,cat\n2.5,,blue,dog\n3.5,900,red,cat\n4.5,15,blue,dog\n";
 
-fn options(label: &str) -> TableOptions {
-    TableOptions {
-        label: Some(label.into()).filter(|label: &String| !label.is_empty()),
-        ignore: Vec::new(),
-    }
+fn schema(text: &str, label: &str) -> Result<Schema, TableError> {
+    Grid::parse(text.as_bytes())?.schema(Some(label), &[])
 }
 
-fn schema(text: &str, label: &str) -> Result<Schema, TableError> {
-    Grid::parse(text.as_bytes())?.schema(&options(label))
+fn guessed_label(text: &str) -> Result<Column, TableError> {
+    Ok(Grid::parse(text.as_bytes())?.schema(None, &[])?.label)
 }
 
 fn inputs(bytes: &[u8]) -> Result<Vec<Vec<u8>>, TableError> {
@@ -52,18 +49,19 @@ fn tables_as_people_save_them_read_like_the_clean_one() {
 
 #[test]
 fn the_label_is_guessed_only_when_one_column_is_plausible() {
-    assert_eq!(schema("1.5 7 a\n2.5 8 b\n3.5 9 a\n4.5 6 b\n", "").unwrap().label.position, 2);
-    assert!(schema(CLEAN, "").unwrap_err().0.contains(r#""colour", "kind" could each be"#));
+    assert_eq!(guessed_label("1.5 7 a\n2.5 8 b\n3.5 9 a\n4.5 6 b\n").unwrap().position, 2);
+    let several = guessed_label(CLEAN).unwrap_err().to_string();
+    assert_eq!(several, r#"columns "colour", "kind" could each be the label"#);
+    assert!(matches!(guessed_label("1.5 7.5\n2.5 8.5\n"), Err(TableError::NoLabel)));
+
     let numbered: String =
         (0..30).map(|row| format!("{row}.5,{}\n", ["cat", "dog"][row % 2])).collect();
     for header in ["0,kind", "1990,kind"] {
-        assert_eq!(
-            schema(&format!("{header}\n{numbered}"), "").unwrap().label.name.unwrap(),
-            "kind"
-        );
+        let label = guessed_label(&format!("{header}\n{numbered}")).unwrap();
+        assert_eq!(label.name.unwrap(), "kind");
     }
-    assert_eq!(schema(&numbered, "").unwrap().label.name, None);
-    assert_eq!(schema(&CLEAN.replace("kind", "Class"), "").unwrap().label.position, 3);
+    assert_eq!(guessed_label(&numbered).unwrap().name, None);
+    assert_eq!(guessed_label(&CLEAN.replace("kind", "Class")).unwrap().position, 3);
     assert_eq!(
         ["first", "last", "3"].map(|label| schema(CLEAN, label).unwrap().label.position),
         [0, 3, 2]
@@ -83,14 +81,11 @@ fn faults_are_named() {
         (b"\n\n", "empty"),
     ];
     for (bytes, cause) in cases {
-        let error = inputs(bytes).unwrap_err().0;
+        let error = inputs(bytes).unwrap_err().to_string();
         assert!(error.contains(cause), "{error}");
     }
     let with_ids: String = (0..30).map(|row| format!("id-{row},{row}.5,{}\n", row % 2)).collect();
-    assert!(schema(&with_ids, "last").unwrap_err().0.contains("--ignore"));
-    let ignoring = TableOptions { ignore: vec!["first".into()], ..options("") };
-    assert_eq!(
-        Grid::parse(with_ids.as_bytes()).unwrap().schema(&ignoring).unwrap().features.len(),
-        1
-    );
+    assert!(matches!(schema(&with_ids, "last"), Err(TableError::TooManyTexts { texts: 30, .. })));
+    let without_ids = Grid::parse(with_ids.as_bytes()).unwrap().schema(None, &["first".into()]);
+    assert_eq!(without_ids.unwrap().features.len(), 1);
 }
