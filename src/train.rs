@@ -22,27 +22,35 @@ mod bthowen;
 mod data;
 mod distort;
 mod gradient;
+mod options;
 mod qubo;
 mod recipe;
 mod select;
+mod softmax;
 mod teacher;
 #[cfg(test)]
 pub(crate) mod tests;
 mod thermometer;
+mod wiring;
 
 use crate::{
+    classifier::{Evaluation, Scores},
     input::Dataset,
     model::{MAX_CLASSES, Model, ModelError},
 };
 use data::Data;
+pub use options::TrainOptions;
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
-pub use recipe::{Features, HashName, Method, Overrides, Recipe, Selection};
+pub use recipe::{
+    Bthowen, Criteria, Distortion, Features, Gradient, Greedy, HashName, Method, MethodName,
+    Overrides, Recipe, RecipeFile, Selection, SelectionName,
+};
 pub use select::{FeatureStats, feature_stats};
 use std::ops::ControlFlow;
-pub use teacher::Teacher;
 #[cfg(feature = "onnx")]
 pub use teacher::onnx::Scaling;
+pub use teacher::{Teacher, TeacherFile};
 
 /// Why there is no model.
 #[derive(Debug, thiserror::Error)]
@@ -60,7 +68,7 @@ pub enum TrainError {
     Recipe(String),
     /// Selection found too few features.
     #[error(
-        "only {found} features have accuracy ≥ {alpha} and commonality ≤ {beta} without overlapping, but {wanted} are wanted; lower --alpha or --keep, or raise --beta or --overlap"
+        "only {found} features have accuracy ≥ {alpha} and commonality ≤ {beta} without overlapping, but {wanted} are wanted"
     )]
     TooFewFeatures {
         /// How many qualified.
@@ -72,6 +80,17 @@ pub enum TrainError {
         /// The most commonality.
         beta: f32,
     },
+    /// There is a model to start from, but nothing to do with it.
+    #[error("an existing model can only have its filters selected")]
+    NoSelection,
+    /// An ONNX teacher's input scaling was not given.
+    #[error(
+        "an ONNX teacher needs its input scaling: with the wrong one it gives wrong answers and no error"
+    )]
+    NoScaling,
+    /// The crate's feature `onnx` is off.
+    #[error("this build cannot run ONNX")]
+    NoOnnx,
     /// The teacher cannot label this data.
     #[error("the teacher cannot be used: {0}")]
     Teacher(String),
@@ -84,6 +103,12 @@ pub enum TrainError {
     /// The model would be too large to prove.
     #[error(transparent)]
     TooLarge(#[from] crate::circuit::TooLarge),
+}
+
+impl TrainError {
+    fn too_few_features(found: usize, &Criteria { alpha, beta, keep }: &Criteria) -> Self {
+        Self::TooFewFeatures { found, wanted: keep.map_or(1, usize::from), alpha, beta }
+    }
 }
 
 /// How far training has come.
@@ -130,29 +155,78 @@ impl Training<'_> {
         &self,
         mut observe: impl FnMut(Progress) -> ControlFlow<()>,
     ) -> Result<Trained, TrainError> {
-        let (recipe, mut rng) = (self.recipe, ChaCha8Rng::seed_from_u64(self.seed));
+        if self.start.is_some() && self.recipe.select == Selection::All {
+            return Err(TrainError::NoSelection);
+        }
+        let mut rng = ChaCha8Rng::seed_from_u64(self.seed);
         let data = Data::new(self, &mut rng)?;
-        recipe.check(data.kind, self.teacher.is_some())?;
+        self.recipe.check(data.kind)?;
+        if self.teacher.is_some() && !matches!(self.recipe.method, Method::Gradient(_)) {
+            return Err(TrainError::Recipe("a teacher needs method gradient".into()));
+        }
+
         let mut stopped = false;
         let mut observe = |progress| {
             let flow = observe(progress);
             stopped |= flow.is_break();
             flow
         };
-        let model = match (self.start, recipe.method) {
-            (Some(model), _) => model.clone(),
-            (None, Method::Gradient) => {
-                gradient::train(&data, recipe, self.teacher, &mut rng, &mut observe)?
-            }
-            (None, Method::Bthowen) => bthowen::train(&data, recipe, &mut rng, &mut observe)?,
-            (None, Method::Bifurcation) => qubo::train_bits(&data, recipe, &mut rng, &mut observe)?,
+        let mut model = match self.start {
+            Some(model) => model.clone(),
+            None => self.learn(&data, &mut rng, &mut observe)?,
         };
-        let model = match recipe.select {
-            Selection::AlphaBeta if !stopped => select::reduce(&model, &data, recipe)?,
-            Selection::Qubo if !stopped => qubo::select(&model, &data, recipe, &mut rng)?,
-            _ => model,
-        };
-        crate::circuit::Circuit::new(&model, Default::default())?;
+        if !stopped {
+            model = self.select(model, &data, &mut rng)?;
+        }
+        data::check_provable(&model)?;
         Ok(Trained { model, validation: data.held_out(), stopped })
+    }
+
+    fn learn(
+        &self,
+        data: &Data<'_>,
+        rng: &mut ChaCha8Rng,
+        observe: Observer<'_>,
+    ) -> Result<Model, TrainError> {
+        let Self { recipe, teacher, .. } = *self;
+        match &recipe.method {
+            Method::Gradient(settings) => {
+                gradient::train(data, recipe, settings, teacher, rng, observe)
+            }
+            Method::Bthowen(settings) => bthowen::train(data, recipe, settings, rng, observe),
+            Method::Bifurcation { .. } => qubo::train_bits(data, recipe, rng, observe),
+        }
+    }
+
+    fn select(
+        &self,
+        model: Model,
+        data: &Data<'_>,
+        rng: &mut ChaCha8Rng,
+    ) -> Result<Model, TrainError> {
+        match &self.recipe.select {
+            Selection::All => Ok(model),
+            Selection::AlphaBeta(criteria) => select::reduce(&model, data, criteria),
+            Selection::Qubo { keep } => qubo::select(&model, data, keep.get(), rng),
+        }
+    }
+}
+
+impl Trained {
+    /// The share of the held-out samples that the model gets right, if there are any.
+    pub fn accuracy(&self) -> Option<f64> {
+        let held_out = self.validation.as_ref()?;
+        let scores = self.model.scores(held_out.inputs()).ok()?;
+        Some(Evaluation::new(self.model.labels(), held_out, &Scores::Votes(scores)).accuracy())
+    }
+}
+
+impl Model {
+    /// Trains a model with the settings that suit the data, and seed 0. [`Training`] offers more.
+    pub fn train(data: &Dataset) -> Result<Self, TrainError> {
+        let datasets = std::slice::from_ref(data);
+        let recipe = TrainOptions::default().recipe_for(datasets)?;
+        let training = Training { datasets, recipe: &recipe, seed: 0, teacher: None, start: None };
+        Ok(training.run(|_| ControlFlow::Continue(()))?.model)
     }
 }

@@ -6,7 +6,8 @@ use std::sync::LazyLock;
 use zkwnn::{
     classifier::Classifier,
     proof::{Key, Opening, link::Link},
-    train::Recipe,
+    input::InputKind,
+    train::RecipeFile,
     verifier::{Requirements, Verifier},
 };
 
@@ -33,5 +34,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     if let Ok(opening) = Opening::from_bytes(bytes) {
         assert_eq!(opening.to_bytes(), bytes);
     }
-    _ = Recipe::parse(bytes);
+    if let Ok(recipe) = RecipeFile::parse(bytes) {
+        _ = recipe.settings.to_recipe(&InputKind::Drawing);
+    }
 });

@@ -1,6 +1,9 @@
 //! What to do about a library error. The library states causes, and only this module adds flags.
 
-use crate::input::{DataError, DataFault, TableError};
+use crate::{
+    input::{DataError, DataFault, TableError},
+    train::TrainError,
+};
 use std::error::Error;
 
 /// Advice to follow an error's message, after a semicolon.
@@ -9,7 +12,13 @@ pub(super) fn for_error(error: &anyhow::Error) -> Option<String> {
 }
 
 fn for_cause(cause: &(dyn Error + 'static)) -> Option<&'static str> {
-    for_data(cause.downcast_ref()?)
+    if let Some(error) = cause.downcast_ref() {
+        for_data(error)
+    } else if let Some(error) = cause.downcast_ref() {
+        for_training(error)
+    } else {
+        None
+    }
 }
 
 fn for_data(error: &DataError) -> Option<&'static str> {
@@ -26,5 +35,17 @@ fn for_table(error: &TableError) -> Option<&'static str> {
         TableError::SeveralLabels(_) => Some("choose with --label first, last or NAME"),
         TableError::TooManyTexts { .. } => Some("leave it out with --ignore"),
         TableError::Other(_) => None,
+    }
+}
+
+fn for_training(error: &TrainError) -> Option<&'static str> {
+    match error {
+        TrainError::TooFewFeatures { .. } => {
+            Some("lower --alpha or --keep, or raise --beta or --overlap")
+        }
+        TrainError::NoSelection => Some("--from needs --select alpha-beta or qubo"),
+        TrainError::NoScaling => Some("give --teacher-scaling MEAN,DEVIATION"),
+        TrainError::NoOnnx => Some("build it with `--features onnx`"),
+        _ => None,
     }
 }

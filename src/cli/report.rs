@@ -22,6 +22,7 @@ pub(super) struct Report(String);
 /// How a chart draws its points.
 #[derive(Clone, Copy)]
 pub(super) enum Marks {
+    /// A single point is still drawn as a dot.
     Line,
     Dots,
 }
@@ -74,10 +75,10 @@ impl Report {
             .max_light_lines(0)
             .draw()?;
         match marks {
-            Marks::Line => {
+            Marks::Line if points.len() > 1 => {
                 chart.draw_series(LineSeries::new(points.iter().copied(), BLUE.stroke_width(2)))?
             }
-            Marks::Dots => chart.draw_series(
+            _ => chart.draw_series(
                 points.iter().map(|&point| Circle::new(point, 3, BLUE.mix(0.5).filled())),
             )?,
         };

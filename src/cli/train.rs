@@ -6,12 +6,11 @@ use super::{
     report::{Marks, Report},
 };
 use crate::{
-    classifier::{Classifier, Evaluation},
-    input::{DataOptions, Dataset, InputKind},
-    model::Model,
-    train::{Method, Overrides, Progress, Recipe, Selection, Teacher, Trained, Training},
+    classifier::Classifier,
+    input::{DataOptions, Dataset},
+    train::{Overrides, Progress, RecipeFile, TeacherFile, TrainOptions, Trained, Training},
 };
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, bail};
 use serde_json::json;
 use std::path::{Path, PathBuf};
 
@@ -31,7 +30,7 @@ pub(super) struct Train {
     /// Where to write the model.
     #[arg(short, long, value_name = "MODEL")]
     output: PathBuf,
-    #[arg(long, help = format!("A TOML file of settings, or one of: {}", Recipe::names().collect::<Vec<_>>().join(", ")))]
+    #[arg(long, help = format!("A TOML file of settings, or one of: {}", recipe_names()))]
     recipe: Option<PathBuf>,
     /// Seeds every random choice.
     #[arg(long, default_value_t = 0)]
@@ -60,139 +59,111 @@ impl Train {
             self.report.iter().chain([&self.output]),
             self.data.iter().chain(&self.recipe).chain(&self.teacher).chain(&self.from),
         )?;
-        let named = self.recipe.as_deref().map(read_recipe).transpose()?;
-        let start = self.from.as_deref().map(files::load_model).transpose()?;
-        let (weightless, network) = match &self.teacher {
-            None => (None, None),
-            // An ONNX file starts with the tag of its version field.
-            Some(path) => files::parse(path, |file| match file {
-                [0x08, ..] => Ok((None, Some(file.to_vec()))),
-                _ => Model::from_bytes(file).map(|model| (Some(model), None)),
-            })?,
+        let options = self.read_options()?;
+        let datasets =
+            data::load(&self.data, &self.options, options.required_kind(), options.needs_labels())?;
+        let teacher = match &options.teacher {
+            Some(file) => Some(file.load(datasets[0].kind(), self.teacher_scaling.as_deref())?),
+            None => None,
         };
-
-        let drawings =
-            named.as_ref().is_some_and(|(_, drawings)| *drawings).then_some(&InputKind::Drawing);
-        let kind = start.as_ref().or(weightless.as_ref()).map(Model::input).or(drawings);
-        let datasets = data::load(&self.data, &self.options, kind, network.is_none())?;
-        let teacher = match network {
-            Some(file) => Some(self.onnx_teacher(&file, datasets[0].kind())?),
-            None => weightless.map(Teacher::Weightless),
-        };
-        let recipe = self.recipe(named.map(|(overrides, _)| overrides), &datasets);
-        ensure!(
-            start.is_none() || matches!(recipe.select, Selection::AlphaBeta | Selection::Qubo),
-            "--from needs --select alpha-beta or qubo"
-        );
-
-        let (watch, mut curve) = (Watch::new()?, Vec::new());
-        let training = Training {
+        let (trained, curve) = watch(&Training {
             datasets: &datasets,
-            recipe: &recipe,
+            recipe: &options.recipe_for(&datasets)?,
             seed: self.seed,
             teacher: teacher.as_ref(),
-            start: start.as_ref(),
-        };
-        let Trained { model, validation, stopped } =
-            training.run(|Progress { done, total, validation }| {
-                curve.extend(validation.map(|accuracy| (done as f32, 100.0 * accuracy)));
-                watch.update(
-                    done,
-                    total,
-                    validation.map(|accuracy| format!("validation {:.2}%", 100.0 * accuracy)),
-                )
-            })?;
-        drop(watch);
-        files::write(&self.output, &model.to_bytes(), Readers::Anyone)?;
-        if stopped {
+            start: options.start.as_ref(),
+        })?;
+
+        files::write(&self.output, &trained.model.to_bytes(), Readers::Anyone)?;
+        if trained.stopped {
             note("Stopped early; the best model so far was kept.");
         }
-
-        let (filters, bytes, digest) =
-            (model.filters(), model.parts().votes.len(), model.digest().to_string());
-        let classifier = Classifier::Weightless(model);
-        let measure = |held_out: &Dataset| {
-            anyhow::Ok(Evaluation::new(
-                classifier.labels(),
-                held_out,
-                &classifier.scores(held_out.inputs())?,
-            ))
-        };
-        let accuracy =
-            validation.as_ref().map(measure).transpose()?.map(|evaluation| evaluation.accuracy());
         if let Some(path) = &self.report {
-            let mut report = Report::new("Training");
-            report.heading("Learning curve");
-            if let Some(accuracy) = accuracy {
-                if curve.is_empty() {
-                    report.paragraph("This method learns in one pass.");
-                    curve.push((1.0, 100.0 * accuracy as f32));
-                }
-                let marks = if curve.len() > 1 { Marks::Line } else { Marks::Dots };
-                report.chart(&curve, marks, ["epoch", "validation accuracy, %"], (640, 360))?;
-            } else {
-                report.paragraph(UNMEASURED);
-            }
-            let (judged, on) =
-                validation.as_ref().map_or((&datasets[0], "training samples"), |held_out| {
-                    (held_out, "validation samples")
-                });
-            report.evaluation(&classifier, judged, on)?;
-            report.save(path)?;
+            report(&trained, curve, &datasets[0])?.save(path)?;
         }
+        self.show(&trained, output)
+    }
 
+    fn read_options(&self) -> Result<TrainOptions> {
+        let read_teacher = |path| files::parse(path, TeacherFile::from_bytes);
+        Ok(TrainOptions {
+            recipe: self.recipe.as_deref().map(read_recipe).transpose()?,
+            settings: self.settings.clone(),
+            start: self.from.as_deref().map(files::load_model).transpose()?,
+            teacher: self.teacher.as_deref().map(read_teacher).transpose()?,
+        })
+    }
+
+    fn show(&self, trained: &Trained, output: Output) -> Result<()> {
+        let filters = trained.model.filters();
+        let bytes = trained.model.parts().votes.len();
+        let accuracy = trained.accuracy();
         let agreement = accuracy.filter(|_| self.teacher_scaling.is_some());
-        let what = if agreement.is_some() { "Agreement with the teacher" } else { "Accuracy" };
-        let mut lines = vec![format!(
-            "Wrote {}: {filters} filters, {bytes} bytes of tables.",
-            self.output.display()
-        )];
-        lines.push(accuracy.map_or(UNMEASURED.into(), |accuracy| {
-            format!("{what} on held-out samples: {:.2}%", 100.0 * accuracy)
-        }));
         let json = json!({
-            "digest": digest, "filters": filters, "table_bytes": bytes, "validation_accuracy": accuracy,
-            "agreement": agreement, "stopped": stopped,
+            "digest": trained.model.digest().to_string(),
+            "filters": filters,
+            "table_bytes": bytes,
+            "validation_accuracy": accuracy,
+            "agreement": agreement,
+            "stopped": trained.stopped,
         });
-        output.result(json, lines)
-    }
 
-    /// Flags come before a recipe. Without a recipe, the data decides the rest.
-    fn recipe(&self, named: Option<Overrides>, datasets: &[Dataset]) -> Recipe {
-        let samples = datasets.iter().map(|dataset| dataset.labels().len()).sum();
-        let base = match named {
-            Some(overrides) => Recipe::default().with(&overrides),
-            None => Recipe::suited_to(
-                self.settings.method.unwrap_or(Method::Gradient),
-                datasets[0].kind(),
-                samples,
-            ),
+        let path = self.output.display();
+        let written = format!("Wrote {path}: {filters} filters, {bytes} bytes of tables.");
+        let what = if agreement.is_some() { "Agreement with the teacher" } else { "Accuracy" };
+        let measured = match accuracy {
+            Some(accuracy) => format!("{what} on held-out samples: {:.2}%", 100.0 * accuracy),
+            None => UNMEASURED.into(),
         };
-        base.with(&self.settings)
-    }
-
-    #[cfg_attr(not(feature = "onnx"), expect(unused_variables))]
-    fn onnx_teacher(&self, file: &[u8], kind: &InputKind) -> Result<Teacher> {
-        let Some(scaling) = &self.teacher_scaling else {
-            bail!(
-                "an ONNX teacher needs --teacher-scaling MEAN,DEVIATION: with the wrong input scaling it gives wrong answers and no error"
-            );
-        };
-        #[cfg(feature = "onnx")]
-        return Ok(Teacher::onnx(file, kind, scaling.parse().map_err(anyhow::Error::msg)?)?);
-        #[cfg(not(feature = "onnx"))]
-        bail!("this build cannot run ONNX; build it with `--features onnx`")
+        output.result(json, [written, measured])
     }
 }
 
-fn read_recipe(name: &Path) -> Result<(Overrides, bool)> {
-    match name.to_str().and_then(Recipe::source) {
-        Some(source) => Ok(Recipe::parse(source.as_bytes())?),
-        None if name.exists() || name == "-" => files::parse(name, Recipe::parse),
-        None => bail!(
-            "{} is no file, and none of the recipes {}",
-            name.display(),
-            Recipe::names().collect::<Vec<_>>().join(", ")
-        ),
+/// The step and the validation accuracy in per cent, each time that it was measured.
+type Curve = Vec<(f32, f32)>;
+
+/// Trains under a progress bar.
+fn watch(training: &Training<'_>) -> Result<(Trained, Curve)> {
+    let watch = Watch::new()?;
+    let mut curve = Vec::new();
+    let trained = training.run(|Progress { done, total, validation }| {
+        let percent = validation.map(|accuracy| 100.0 * accuracy);
+        if let Some(percent) = percent {
+            curve.push((done as f32, percent));
+        }
+        watch.update(done, total, percent.map(|percent| format!("validation {percent:.2}%")))
+    })?;
+    Ok((trained, curve))
+}
+
+fn report(trained: &Trained, mut curve: Curve, training_data: &Dataset) -> Result<Report> {
+    let mut report = Report::new("Training");
+    report.heading("Learning curve");
+    if let Some(accuracy) = trained.accuracy() {
+        if curve.is_empty() {
+            report.paragraph("This method learns in one pass.");
+            curve.push((1.0, 100.0 * accuracy as f32));
+        }
+        report.chart(&curve, Marks::Line, ["epoch", "validation accuracy, %"], (640, 360))?;
+    } else {
+        report.paragraph(UNMEASURED);
     }
+    let classifier = Classifier::Weightless(trained.model.clone());
+    match &trained.validation {
+        Some(held_out) => report.evaluation(&classifier, held_out, "validation samples")?,
+        None => report.evaluation(&classifier, training_data, "training samples")?,
+    }
+    Ok(report)
+}
+
+fn read_recipe(name: &Path) -> Result<RecipeFile> {
+    match name.to_str().and_then(RecipeFile::named) {
+        Some(recipe) => Ok(recipe),
+        None if name.exists() || name == "-" => files::parse(name, RecipeFile::parse),
+        None => bail!("{} is no file, and none of the recipes {}", name.display(), recipe_names()),
+    }
+}
+
+fn recipe_names() -> String {
+    RecipeFile::names().collect::<Vec<_>>().join(", ")
 }

@@ -9,6 +9,9 @@ use rayon::prelude::*;
 
 const STEPS: usize = 2000;
 const TIME_STEP: f32 = 0.5;
+/// The best coupling and penalty differ from problem to problem, so the runs try these in turn.
+const STRENGTHS: [f32; 4] = [1.0, 4.0, 16.0, 64.0];
+const PENALTIES: [f32; 4] = [1.0, 0.3, 0.1, 3.0];
 
 /// Minimise xᵀ·`quadratic`·x + `linear`·x over vectors of bits.
 pub(super) struct Qubo<'a> {
@@ -26,6 +29,12 @@ struct State<'a> {
     energy: f64,
 }
 
+struct Particle {
+    /// From −1 to 1. Its bit is set above 0.
+    position: f32,
+    momentum: f32,
+}
+
 impl Qubo<'_> {
     /// The best of `runs` runs, each followed by steepest descent. With `count`, that many bits
     /// are set: a penalty steers towards it, and the descent makes sure and then exchanges bits.
@@ -35,35 +44,39 @@ impl Qubo<'_> {
         runs: usize,
         rng: &mut ChaCha8Rng,
     ) -> Vec<bool> {
-        let seeds: Vec<_> = (0..runs).map(|run| (run, ChaCha8Rng::from_rng(rng))).collect();
-        let ends = seeds.into_par_iter().map(|(run, mut rng)| {
-            // The best coupling and penalty differ from problem to problem, so the runs try several.
-            let (strength, weight) =
-                ([1.0, 4.0, 16.0, 64.0][run % 4], [1.0, 0.3, 0.1, 3.0][run / 4 % 4]);
-            let bits = match count {
-                None => self.bifurcate(strength, &mut rng),
-                Some(count) => {
-                    let (quadratic, linear) = self.with_penalty(count, weight);
-                    Qubo { quadratic: &quadratic, linear }.bifurcate(strength, &mut rng)
-                }
-            };
-            let mut state = State::new(self);
-            (0..bits.len()).filter(|&bit| bits[bit]).for_each(|bit| state.flip(bit));
-            state.descend(count);
-            state
-        });
-        let best =
-            ends.collect::<Vec<_>>().into_iter().min_by(|a, b| a.energy.total_cmp(&b.energy));
+        let generators: Vec<_> = (0..runs).map(|_| ChaCha8Rng::from_rng(rng)).collect();
+        let runs = generators.into_par_iter().enumerate();
+        let ends: Vec<_> = runs.map(|(run, mut rng)| self.run(run, count, &mut rng)).collect();
+        let best = ends.into_iter().min_by(|a, b| a.energy.total_cmp(&b.energy));
         best.expect("there is a run").bits
+    }
+
+    fn run(&self, number: usize, count: Option<usize>, rng: &mut ChaCha8Rng) -> State<'_> {
+        let strength = STRENGTHS[number % STRENGTHS.len()];
+        let bits = match count {
+            None => self.bifurcate(strength, rng),
+            Some(count) => {
+                let weight = PENALTIES[number / STRENGTHS.len() % PENALTIES.len()];
+                let (quadratic, linear) = self.with_penalty(count, weight);
+                Qubo { quadratic: &quadratic, linear }.bifurcate(strength, rng)
+            }
+        };
+        let mut state = State::new(self);
+        for bit in (0..bits.len()).filter(|&bit| bits[bit]) {
+            state.flip(bit);
+        }
+        state.descend(count);
+        state
     }
 
     /// Both parts, with a multiple of (bits set − `count`)² added.
     fn with_penalty(&self, count: usize, weight: f32) -> (Vec<f32>, Vec<f32>) {
         let size = self.linear.len();
-        let penalty =
-            weight * (0..size).map(|bit| self.row(bit)[bit].abs()).sum::<f32>() / size as f32;
+        let diagonal: f32 = (0..size).map(|bit| self.row(bit)[bit].abs()).sum();
+        let penalty = weight * diagonal / size as f32;
+        let quadratic = self.quadratic.iter().map(|entry| entry + penalty);
         let linear = self.linear.iter().map(|entry| entry - 2.0 * penalty * count as f32);
-        (self.quadratic.iter().map(|entry| entry + penalty).collect(), linear.collect())
+        (quadratic.collect(), linear.collect())
     }
 
     fn row(&self, bit: usize) -> &[f32] {
@@ -71,32 +84,40 @@ impl Qubo<'_> {
     }
 
     fn bifurcate(&self, strength: f32, rng: &mut ChaCha8Rng) -> Vec<bool> {
-        let (size, mut state) = (self.linear.len(), State::new(self));
+        let size = self.linear.len();
         // Each particle's force is measured against all that the others could exert on it.
         let reach = |bit| self.row(bit).iter().map(|q| q.abs()).sum::<f32>() + f32::MIN_POSITIVE;
         let couplings: Vec<_> = (0..size).map(|bit| strength / reach(bit)).collect();
-        let mut particles: Vec<[f32; 2]> =
-            (0..size).map(|_| [(); 2].map(|()| rng.random_range(-0.1..0.1))).collect();
+        let mut particles = Vec::new();
+        for _ in 0..size {
+            let position = rng.random_range(-0.1..0.1);
+            let momentum = rng.random_range(-0.1..0.1);
+            particles.push(Particle { position, momentum });
+        }
 
-        let mut best = (state.energy, state.bits.clone());
+        let mut state = State::new(self);
+        let mut lowest_energy = state.energy;
+        let mut best = state.bits.clone();
         for step in 0..STEPS {
             let hold = 1.0 - step as f32 / STEPS as f32;
             // One at a time, so that alike bits do not all swing together.
-            for (bit, [position, momentum]) in particles.iter_mut().enumerate() {
+            for (bit, Particle { position, momentum }) in particles.iter_mut().enumerate() {
                 *momentum -= TIME_STEP * (hold * *position + couplings[bit] * state.slopes[bit]);
                 *position += TIME_STEP * *momentum;
                 if position.abs() > 1.0 {
-                    (*position, *momentum) = (position.signum(), 0.0);
+                    *position = position.signum();
+                    *momentum = 0.0;
                 }
                 if state.bits[bit] != (*position > 0.0) {
                     state.flip(bit);
                 }
             }
-            if state.energy < best.0 {
-                best = (state.energy, state.bits.clone());
+            if state.energy < lowest_energy {
+                lowest_energy = state.energy;
+                best.clone_from(&state.bits);
             }
         }
-        best.1
+        best
     }
 }
 
@@ -115,8 +136,12 @@ impl<'a> State<'a> {
     fn flip(&mut self, bit: usize) {
         self.energy -= f64::from(self.gain(bit));
         self.bits[bit] ^= true;
-        let (own, sign) = (self.slopes[bit], if self.bits[bit] { 2.0 } else { -2.0 });
-        self.slopes.iter_mut().zip(self.qubo.row(bit)).for_each(|(slope, q)| *slope += sign * q);
+        // A bit's slope depends only on the others.
+        let own = self.slopes[bit];
+        let sign = if self.bits[bit] { 2.0 } else { -2.0 };
+        for (slope, entry) in self.slopes.iter_mut().zip(self.qubo.row(bit)) {
+            *slope += sign * entry;
+        }
         self.slopes[bit] = own;
     }
 
@@ -128,21 +153,23 @@ impl<'a> State<'a> {
     fn descend(&mut self, count: Option<usize>) {
         // Rounding could let flips go round in a circle, so their number is bounded.
         for _ in 0..4 * self.bits.len() {
-            let set = self.bits.iter().filter(|&&bit| bit).count();
-            let flips = match count {
-                None => {
-                    Vec::from_iter(self.best_flip(|_| true).filter(|&bit| self.gain(bit) > 0.0))
-                }
-                Some(count) if set != count => {
-                    Vec::from_iter(self.best_flip(|is_set| is_set == (set > count)))
-                }
-                Some(_) => self.best_exchange().into_iter().flatten().collect(),
-            };
-            if flips.is_empty() {
-                return;
+            let Some(flips) = self.best_step(count) else { return };
+            for bit in flips {
+                self.flip(bit);
             }
-            flips.into_iter().for_each(|bit| self.flip(bit));
         }
+    }
+
+    /// The flips that come nearer to `count`, or else those that lower the energy most.
+    fn best_step(&self, count: Option<usize>) -> Option<Vec<usize>> {
+        let set = self.bits.iter().filter(|&&bit| bit).count();
+        let bit = match count {
+            None => self.best_flip(|_| true).filter(|&bit| self.gain(bit) > 0.0),
+            Some(count) if set > count => self.best_flip(|is_set| is_set),
+            Some(count) if set < count => self.best_flip(|is_set| !is_set),
+            Some(_) => return self.best_exchange().map(Vec::from),
+        };
+        bit.map(|bit| vec![bit])
     }
 
     fn best_exchange(&self) -> Option<[usize; 2]> {
@@ -166,28 +193,23 @@ mod tests {
             let mut rng = ChaCha8Rng::seed_from_u64(seed);
             let upper: Vec<f32> =
                 (0..SIZE * SIZE + SIZE).map(|_| rng.random_range(-9i8..=9).into()).collect();
+            let transposed = |at: usize| at % SIZE * SIZE + at / SIZE;
             let quadratic: Vec<_> =
-                (0..SIZE * SIZE).map(|at| upper[at.min(at % SIZE * SIZE + at / SIZE)]).collect();
+                (0..SIZE * SIZE).map(|at| upper[at.min(transposed(at))]).collect();
             let qubo = Qubo { quadratic: &quadratic, linear: upper[SIZE * SIZE..].to_vec() };
             let energy = |bits: u32| {
                 let set = || (0..SIZE).filter(move |bit| bits >> bit & 1 == 1);
-                set()
-                    .map(|i| qubo.linear[i] + set().map(|j| qubo.row(i)[j]).sum::<f32>())
-                    .sum::<f32>() as i32
+                let part = |i: usize| qubo.linear[i] + set().map(|j| qubo.row(i)[j]).sum::<f32>();
+                set().map(part).sum::<f32>() as i32
             };
             for count in [None, Some(5)] {
-                let found = qubo
-                    .solve(count, 64, &mut rng)
-                    .iter()
-                    .rfold(0u32, |bits, &bit| bits << 1 | u32::from(bit));
                 let allowed =
                     |bits: &u32| count.is_none_or(|count| bits.count_ones() as usize == count);
+                let lowest = (0..1 << SIZE).filter(allowed).map(energy).min();
+                let found = qubo.solve(count, 64, &mut rng);
+                let found = found.iter().rfold(0u32, |bits, &bit| bits << 1 | u32::from(bit));
                 assert!(allowed(&found));
-                assert_eq!(
-                    Some(energy(found)),
-                    (0..1 << SIZE).filter(allowed).map(energy).min(),
-                    "seed {seed}, {count:?}"
-                );
+                assert_eq!(Some(energy(found)), lowest, "seed {seed}, {count:?}");
             }
         }
     }

@@ -1,10 +1,9 @@
 //! The samples of a run, split into those to learn from and those to validate on.
 
-use super::{Progress, TrainError, Training};
+use super::{Progress, TrainError, Training, recipe::Recipe};
 use crate::{
     input::{Dataset, InputKind},
     model::{BLOCK, Block, Filter, MAX_CLASSES, Model, Parts, Wire, winner},
-    train::Recipe,
 };
 use rand::seq::SliceRandom;
 use rand_chacha::ChaCha8Rng;
@@ -36,20 +35,15 @@ impl<'a> Data<'a> {
     pub(super) fn new(training: &Training<'a>, rng: &mut ChaCha8Rng) -> Result<Self, TrainError> {
         let Training { datasets, recipe, teacher, start, .. } = *training;
         let kind = datasets.first().ok_or(TrainError::Data)?.kind();
-        if datasets
-            .iter()
-            .map(Dataset::kind)
-            .chain(start.map(Model::input))
-            .any(|other| other != kind)
-        {
+        let mut kinds = datasets.iter().map(Dataset::kind).chain(start.map(Model::input));
+        if kinds.any(|other| other != kind) {
             return Err(TrainError::Data);
         }
-        let mut labels =
-            start.map_or_else(|| Dataset::classes(datasets), |model| model.labels().to_vec());
-        let mut soft_labels = Vec::new();
-        if let Some(teacher) = teacher {
-            (labels, soft_labels) = teacher.label(datasets)?;
-        }
+        let (labels, soft_labels) = match (teacher, start) {
+            (Some(teacher), _) => teacher.label(datasets)?,
+            (None, Some(model)) => (model.labels().to_vec(), Vec::new()),
+            (None, None) => (Dataset::classes(datasets), Vec::new()),
+        };
         if !(2..=MAX_CLASSES).contains(&labels.len()) {
             return Err(TrainError::Classes(labels.len()));
         }
@@ -62,37 +56,49 @@ impl<'a> Data<'a> {
             validation: Vec::new(),
             soft_labels,
         };
-        let largest = datasets.iter().map(|dataset| dataset.labels().len()).max().unwrap_or(0);
-        let mut numbers = 0..;
+        let largest = datasets.iter().map(Dataset::count).max().unwrap_or(0);
+        // The recipe has yet to be checked.
+        let held_share = recipe.validation.clamp(0.0, 0.5);
+        let mut first_number = 0;
         for dataset in datasets {
-            let mut by_class = vec![Vec::new(); data.labels.len()];
-            for ((index, class), number) in
-                dataset.class_numbers(&data.labels).into_iter().enumerate().zip(&mut numbers)
-            {
-                let taught = data.soft_label(number).map(winner);
-                let unknown = || {
-                    TrainError::Recipe(format!(
-                        "the model has no class {:?}",
-                        dataset.labels()[index]
-                    ))
-                };
-                let class = taught.or(class).ok_or_else(unknown)?;
-                by_class[class].push(Sample { input: dataset.input(index), class, number });
-            }
-            let repeats =
-                (MIN_SHARE * largest as f32 / dataset.labels().len() as f32).ceil() as usize;
-            for mut samples in by_class {
+            let repeats = (MIN_SHARE * largest as f32 / dataset.count() as f32).ceil() as usize;
+            for mut samples in data.by_class(dataset, first_number)? {
                 samples.shuffle(rng);
-                let (held_out, rest) = samples
-                    .split_at((samples.len() as f32 * recipe.validation.clamp(0.0, 0.5)) as usize);
+                let (held_out, rest) =
+                    samples.split_at((samples.len() as f32 * held_share) as usize);
                 data.validation.extend(held_out);
                 data.train.extend(rest);
                 data.epoch.extend(rest.repeat(repeats));
             }
+            first_number += dataset.count();
         }
         data.train.shuffle(rng);
         data.validation.shuffle(rng);
         Ok(data)
+    }
+
+    /// A data set's samples, under the teacher's class for each, or else under its label's.
+    fn by_class(
+        &self,
+        dataset: &'a Dataset,
+        first_number: usize,
+    ) -> Result<Vec<Vec<Sample<'a>>>, TrainError> {
+        let mut by_class = vec![Vec::new(); self.labels.len()];
+        for (index, labelled) in dataset.class_numbers(&self.labels).into_iter().enumerate() {
+            let number = first_number + index;
+            let taught = self.soft_label(number).map(winner);
+            let Some(class) = taught.or(labelled) else {
+                let label = &dataset.labels()[index];
+                return Err(TrainError::Recipe(format!("the model has no class {label:?}")));
+            };
+            by_class[class].push(Sample { input: dataset.input(index), class, number });
+        }
+        Ok(by_class)
+    }
+
+    /// Up to `most` of the training samples, which stand for all since their order is random.
+    pub(super) fn some(&self, most: usize) -> &[Sample<'a>] {
+        &self.train[..self.train.len().min(most)]
     }
 
     pub(super) fn soft_label(&self, number: usize) -> Option<&[f32]> {
@@ -110,11 +116,11 @@ impl<'a> Data<'a> {
     }
 
     pub(super) fn accuracy(&self, model: &Model) -> f32 {
-        let scores =
-            model.scores(&inputs(self.judges())).expect("the model was made for this data");
-        let answers = scores.chunks(self.labels.len()).zip(self.judges());
-        answers.filter(|(scores, sample)| winner(scores) == sample.class).count() as f32
-            / self.judges().len() as f32
+        let judges = self.judges();
+        let scores = model.scores(&inputs(judges)).expect("the model was made for this data");
+        let answers = scores.chunks(self.labels.len()).map(winner);
+        let right = answers.zip(judges).filter(|(answer, sample)| *answer == sample.class).count();
+        right as f32 / judges.len() as f32
     }
 
     /// Leaves out an [`Self::accuracy`] that was measured on the training samples.
@@ -134,11 +140,10 @@ impl<'a> Data<'a> {
         wires: Vec<Wire>,
         votes: Vec<u8>,
     ) -> Parts {
-        let (input, labels) = (self.kind.clone(), self.labels.clone());
         Parts {
-            input,
-            pooling: recipe.pooling(),
-            labels,
+            input: self.kind.clone(),
+            pooling: recipe.pooling,
+            labels: self.labels.clone(),
             filter,
             fan_in: recipe.fan_in,
             wires,
@@ -155,8 +160,28 @@ impl<'a> Data<'a> {
     ) -> Result<(), TrainError> {
         let mut parts = self.parts(recipe, filter, wires.to_vec(), Vec::new());
         parts.votes = vec![0; parts.vote_count()?.div_ceil(8)];
-        crate::circuit::Circuit::new(&Model::new(parts)?, Default::default())?;
-        Ok(())
+        check_provable(&Model::new(parts)?)
+    }
+}
+
+pub(super) fn check_provable(model: &Model) -> Result<(), TrainError> {
+    crate::circuit::Circuit::new(model, Default::default())?;
+    Ok(())
+}
+
+/// The most accurate of the models that it is offered, and of equals, the latest.
+#[derive(Default)]
+pub(super) struct Best(Option<(f32, Model)>);
+
+impl Best {
+    pub(super) fn offer(&mut self, model: Model, accuracy: f32) {
+        if self.0.as_ref().is_none_or(|(best, _)| accuracy >= *best) {
+            self.0 = Some((accuracy, model));
+        }
+    }
+
+    pub(super) fn model(self) -> Option<Model> {
+        self.0.map(|(_, model)| model)
     }
 }
 

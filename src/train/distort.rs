@@ -2,7 +2,7 @@
 //!
 //! A few samples share each variation. A block is transposed, so they then move as one vector.
 
-use super::Recipe;
+use super::recipe::Distortion;
 use crate::{
     input::InputKind,
     model::{BLOCK, Block},
@@ -21,53 +21,44 @@ type Corners = [[[f32; 2]; CELLS + 1]; CELLS + 1];
 pub(super) fn distort(
     mut block: Block,
     kind: &InputKind,
-    recipe: &Recipe,
+    limits: &Distortion,
     rng: &mut impl Rng,
 ) -> Block {
-    if [
-        recipe.turn,
-        recipe.scale,
-        recipe.shear,
-        recipe.shift,
-        recipe.warp,
-        recipe.mirror,
-        recipe.gain,
-    ] != [0.0; 7]
-    {
+    if limits.moves() || limits.gain != 0.0 {
         let mut moved = Block(vec![[0; BLOCK]; block.0.len()]);
         for group in 0..BLOCK / SHARED {
-            let gains = std::array::from_fn(|_| 1.0 + spread(recipe.gain, rng));
-            resample(
-                &block.0,
-                &mut moved.0,
-                group,
-                kind.dimensions(),
-                &corners(kind, recipe, rng),
-                &gains,
-            );
+            let gains = std::array::from_fn(|_| 1.0 + spread(limits.gain, rng));
+            let corners = corners(kind, limits, rng);
+            resample(&block.0, &mut moved.0, group, kind.dimensions(), &corners, &gains);
         }
         block = moved;
     }
-    if recipe.noise > 0 {
-        let mut random = [0; BLOCK];
-        for bytes in &mut block.0 {
-            rng.fill_bytes(&mut random);
-            for (byte, random) in bytes.iter_mut().zip(random) {
-                let change = (i32::from(random as i8) * 2 + 1) * i32::from(recipe.noise) / 255;
-                // 0 is an empty cell, or a category that does not apply.
-                *byte =
-                    if *byte == 0 { 0 } else { (i32::from(*byte) + change).clamp(1, 255) as u8 };
-            }
-        }
+    if limits.noise > 0 {
+        add_noise(&mut block, limits.noise, rng);
     }
     block
 }
 
+fn add_noise(block: &mut Block, most: u8, rng: &mut impl Rng) {
+    let mut random = [0; BLOCK];
+    for bytes in &mut block.0 {
+        rng.fill_bytes(&mut random);
+        for (byte, random) in bytes.iter_mut().zip(random) {
+            // The odd numbers from −255 to 255 lie evenly about zero.
+            let centred = i32::from(random as i8) * 2 + 1;
+            let change = centred * i32::from(most) / 255;
+            // 0 is an empty cell, or a category that does not apply.
+            *byte = if *byte == 0 { 0 } else { (i32::from(*byte) + change).clamp(1, 255) as u8 };
+        }
+    }
+}
+
 /// Moves each sample by whole pixels, repeating its border.
 pub(super) fn shift(block: &Block, kind: &InputKind, most: f32, rng: &mut impl Rng) -> Block {
-    let (mut moved, most) = (Block(vec![[0; BLOCK]; block.0.len()]), most.round() as i32);
+    let most = most.round() as i32;
+    let mut moved = Block(vec![[0; BLOCK]; block.0.len()]);
     for group in 0..BLOCK / SHARED {
-        let by = [(); 2].map(|()| rng.random_range(-most..=most) as f32);
+        let by: [_; 2] = std::array::from_fn(|_| rng.random_range(-most..=most) as f32);
         let corners =
             grid(|at| [0, 1].map(|axis| (at[axis] + 0.5) * extent(kind)[axis] + by[axis]));
         resample(&block.0, &mut moved.0, group, kind.dimensions(), &corners, &[1.0; SHARED]);
@@ -75,17 +66,17 @@ pub(super) fn shift(block: &Block, kind: &InputKind, most: f32, rng: &mut impl R
     moved
 }
 
-fn corners(kind: &InputKind, recipe: &Recipe, rng: &mut impl Rng) -> Corners {
-    let (sin, cos) = libm::sincosf(spread(recipe.turn, rng));
-    let (shear, facing) =
-        (spread(recipe.shear, rng), if rng.random_bool(recipe.mirror.into()) { -1.0 } else { 1.0 });
-    let size = extent(kind).map(|size| size * (1.0 + spread(recipe.scale, rng)));
-    let centre = extent(kind).map(|size| size / 2.0 + spread(recipe.shift, rng));
+fn corners(kind: &InputKind, limits: &Distortion, rng: &mut impl Rng) -> Corners {
+    let (sin, cos) = libm::sincosf(spread(limits.turn, rng));
+    let shear = spread(limits.shear, rng);
+    let facing = if rng.random_bool(limits.mirror.into()) { -1.0 } else { 1.0 };
+    let size = extent(kind).map(|size| size * (1.0 + spread(limits.scale, rng)));
+    let centre = extent(kind).map(|size| size / 2.0 + spread(limits.shift, rng));
     grid(|[across, down]| {
         let y = down * size[1];
         let x = facing * across * size[0] + shear * y;
         let turned = [cos * x - sin * y, sin * x + cos * y];
-        [0, 1].map(|axis| centre[axis] + turned[axis] + spread(recipe.warp, rng))
+        [0, 1].map(|axis| centre[axis] + turned[axis] + spread(limits.warp, rng))
     })
 }
 
@@ -101,6 +92,7 @@ fn extent(kind: &InputKind) -> [f32; 2] {
     [width as f32 - 1.0, height as f32 - 1.0]
 }
 
+/// Fills one group of samples by bilinear interpolation, in fixed point, and scales each by its gain.
 #[multiversion(targets("x86_64+avx512f+avx512bw+avx512vl", "x86_64+avx2"))]
 fn resample(
     input: &[[u8; BLOCK]],
@@ -121,7 +113,8 @@ fn resample(
     // A pixel and the next, and the next one's weight in 256ths.
     let straddle = |at: f32, size: usize| {
         let fixed = ((at * 256.0 + 0.5) as u32).min(256 * (size as u32 - 1));
-        ((fixed >> 8) as usize, ((fixed >> 8) as usize + 1).min(size - 1), fixed & 255)
+        let pixel = (fixed >> 8) as usize;
+        (pixel, (pixel + 1).min(size - 1), fixed & 255)
     };
     let columns: Vec<_> = (0..width).map(|x| cell_of(x, width)).collect();
     let gains = gains.map(|gain| (gain * 64.0).round() as u32);
@@ -132,19 +125,21 @@ fn resample(
             std::array::from_fn(|i| between(corners[cell][i], corners[cell + 1][i], down));
         for (pixel, &(cell, across)) in row.chunks_exact_mut(channels).zip(&columns) {
             let [x, y] = between(knots[cell], knots[cell + 1], across);
-            let ((left, right, dx), (top, bottom, dy)) = (straddle(x, width), straddle(y, height));
+            let (left, right, dx) = straddle(x, width);
+            let (top, bottom, dy) = straddle(y, height);
             for (channel, bytes) in pixel.iter_mut().enumerate() {
                 let at = |x: usize, y: usize| {
                     input[(y * width + x) * channels + channel].as_chunks::<SHARED>().0[group]
                 };
-                let (a, b, c, d) =
-                    (at(left, top), at(right, top), at(left, bottom), at(right, bottom));
+                let above = [at(left, top), at(right, top)];
+                let below = [at(left, bottom), at(right, bottom)];
                 let mut mixed = [0; SHARED];
                 for i in 0..SHARED {
-                    let upper = u32::from(a[i]) * (256 - dx) + u32::from(b[i]) * dx;
-                    let lower = u32::from(c[i]) * (256 - dx) + u32::from(d[i]) * dx;
-                    mixed[i] = (((upper * (256 - dy) + lower * dy) * gains[i] + (1 << 21)) >> 22)
-                        .min(255) as u8;
+                    let upper = u32::from(above[0][i]) * (256 - dx) + u32::from(above[1][i]) * dx;
+                    let lower = u32::from(below[0][i]) * (256 - dx) + u32::from(below[1][i]) * dx;
+                    // Two weights in 256ths and a gain in 64ths make 22 bits to round away.
+                    let scaled = (upper * (256 - dy) + lower * dy) * gains[i];
+                    mixed[i] = ((scaled + (1 << 21)) >> 22).min(255) as u8;
                 }
                 bytes.as_chunks_mut().0[group] = mixed;
             }

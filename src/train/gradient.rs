@@ -1,19 +1,22 @@
 //! Gradient descent on RAM filters. Each vote bit is the sign of a real weight.
 
 mod shard;
-pub(super) mod wiring;
 
 use super::{
-    Observer, Recipe, Teacher, TrainError,
-    data::{Data, Sample},
+    Observer, TrainError,
+    data::{Best, Data, Sample},
     distort::distort,
+    recipe::{Gradient, Recipe},
+    softmax::softmax,
+    teacher::Teacher,
+    wiring::Wiring,
 };
 use crate::model::{BLOCK, Block, Filter, Model, pack_votes, winner};
 use rand::{SeedableRng, seq::SliceRandom};
 use rand_chacha::ChaCha8Rng;
 use rayon::prelude::*;
 use shard::{Errors, LANES, Lanes, Shard};
-use wiring::Wiring;
+use std::ops::Range;
 
 /// Filters that one task owns. It is fixed, so that sums do not depend on the number of threads.
 const SHARD_FILTERS: usize = 125;
@@ -22,9 +25,13 @@ const BLOCKS_AHEAD: usize = 16;
 /// A sample whose error is below this teaches too little to be worth a write to every filter.
 const NEGLIGIBLE_ERROR: f32 = 0.01;
 /// The part of training over which votes harden from their weight to its sign.
-const HARDENING: (f32, f32) = (0.3, 0.8);
-/// Wires are replaced at this many evenly spaced moments, up to this share of training.
-const REWIRINGS: (f32, f32) = (20.0, 0.6);
+const HARDENING: Range<f32> = 0.3..0.8;
+/// Wires are replaced at this many evenly spaced moments.
+const REWIRINGS: f32 = 20.0;
+/// The share of training at which the last of them comes.
+const LAST_REWIRING: f32 = 0.6;
+/// Building a model costs as much as learning from 10,000 samples, so this many come between two.
+const SAMPLES_PER_MODEL: usize = 50_000;
 /// The weight of a weightless teacher's opinion beside the true label.
 const TEACHER_SHARE: f32 = 0.7;
 
@@ -34,147 +41,176 @@ struct Lesson {
     targets: Vec<f32>,
 }
 
+/// A run in progress.
+struct Descent<'a> {
+    data: &'a Data<'a>,
+    recipe: &'a Recipe,
+    settings: &'a Gradient,
+    teacher: Option<&'a Teacher>,
+    wiring: Wiring,
+    shards: Vec<Shard>,
+    /// Of the last block. The next step corrects them.
+    errors: Errors,
+    /// How many of the [`REWIRINGS`] have passed.
+    rewired: f32,
+}
+
 pub(super) fn train(
     data: &Data<'_>,
     recipe: &Recipe,
+    settings: &Gradient,
     teacher: Option<&Teacher>,
     rng: &mut ChaCha8Rng,
     observe: Observer<'_>,
 ) -> Result<Model, TrainError> {
-    let (wiring, classes) = (Wiring::new(data, recipe)?, data.labels.len());
-    let wires = wiring.draw(recipe.filters, rng);
-    data.check_shape(recipe, Filter::Ram, &wires)?;
-    let shards = wires
-        .chunks(SHARD_FILTERS * recipe.fan_in)
-        .map(|wires| Shard::new(wires, recipe.fan_in, classes));
-    let mut shards: Vec<_> = shards.collect();
-
-    let (mut samples, mut errors) = (data.epoch.clone(), Errors::new(classes));
-    let (mut best, mut rewired) = (None::<(f32, Model)>, 0.0);
-    for epoch in 0..recipe.epochs {
+    let mut descent = Descent::new(data, recipe, settings, teacher, rng)?;
+    let mut samples = data.epoch.clone();
+    let epochs_per_model = SAMPLES_PER_MODEL.div_ceil(samples.len());
+    let mut best = Best::default();
+    for epoch in 1..=settings.epochs {
         samples.shuffle(rng);
-        for (index, group) in samples.chunks(BLOCKS_AHEAD * BLOCK).enumerate() {
-            let done = (epoch as f32
-                + (index * BLOCKS_AHEAD * BLOCK) as f32 / samples.len() as f32)
-                / recipe.epochs as f32;
-            let hardness = ((done - HARDENING.0) / (HARDENING.1 - HARDENING.0)).clamp(0.0, 1.0);
-            // Each block has a generator of its own, so that threads cannot reorder the draws.
-            let blocks: Vec<_> =
-                group.chunks(BLOCK).map(|samples| (samples, ChaCha8Rng::from_rng(rng))).collect();
-            let lessons = blocks
-                .into_par_iter()
-                .map(|(samples, mut rng)| lesson(data, samples, recipe, teacher, &mut rng));
-            for Lesson { block, targets } in lessons.collect::<Vec<_>>() {
-                let rate = recipe.rate * (1.0 - done);
-                shards.par_iter_mut().for_each(|shard| shard.step(&errors, rate, &block, hardness));
-                measure_errors(&shards, &targets, recipe, classes, &mut errors);
-            }
-            if recipe.rewire > 0.0
-                && rewired < REWIRINGS.0
-                && done / REWIRINGS.1 * REWIRINGS.0 >= rewired + 1.0
-            {
-                rewired += 1.0;
-                errors.samples.clear();
-                shards
-                    .iter_mut()
-                    .for_each(|shard| shard.rewire(recipe.rewire, |kept| wiring.join(kept, rng)));
-            }
-        }
+        descent.learn_epoch(&samples, epoch - 1, rng);
 
-        let model = || {
-            let wires = shards.iter().flat_map(|shard| &shard.wires).copied().collect();
-            Model::new(data.parts(
-                recipe,
-                Filter::Ram,
-                wires,
-                pack_votes(shards.iter().flat_map(Shard::votes)),
-            ))
-        };
-        // Building a model costs about as much as learning from ten thousand samples.
-        let is_last = epoch + 1 == recipe.epochs;
-        if !is_last && !(epoch + 1).is_multiple_of(50_000usize.div_ceil(samples.len())) {
+        let is_last = epoch == settings.epochs;
+        if !is_last && !epoch.is_multiple_of(epochs_per_model) {
             continue;
         }
-        let model = model()?;
+        let model = descent.model()?;
         let accuracy = data.accuracy(&model);
-        let flow = observe(data.progress(epoch + 1, recipe.epochs, accuracy));
+        let flow = observe(data.progress(epoch, settings.epochs, accuracy));
         if is_last {
             // The annealed model is the better bet: an earlier peak on few samples is mostly luck.
             return Ok(model);
         }
-        best = best.filter(|(earlier, _)| *earlier > accuracy).or(Some((accuracy, model)));
+        best.offer(model, accuracy);
         if flow.is_break() {
             break;
         }
     }
-    best.map(|(_, model)| model).ok_or(TrainError::Stopped)
+    best.model().ok_or(TrainError::Stopped)
 }
 
-fn lesson(
-    data: &Data<'_>,
-    samples: &[Sample<'_>],
-    recipe: &Recipe,
-    teacher: Option<&Teacher>,
-    rng: &mut ChaCha8Rng,
-) -> Lesson {
-    let (block, classes) =
-        (distort(data.block(samples), data.kind, recipe, rng), data.labels.len());
-    let opinions = teacher.and_then(|teacher| teacher.opinions(&block));
-    let mut targets = vec![0.0; samples.len() * classes];
-    for (index, (target, sample)) in targets.chunks_mut(classes).zip(samples).enumerate() {
-        match data.soft_label(sample.number) {
-            Some(soft) => target.copy_from_slice(soft),
-            None => target[sample.class] = 1.0,
-        }
-        for (target, opinion) in
-            target.iter_mut().zip(opinions.iter().flat_map(|all| &all[index * classes..]))
-        {
-            *target += TEACHER_SHARE * (opinion - *target);
+impl<'a> Descent<'a> {
+    fn new(
+        data: &'a Data<'a>,
+        recipe: &'a Recipe,
+        settings: &'a Gradient,
+        teacher: Option<&'a Teacher>,
+        rng: &mut ChaCha8Rng,
+    ) -> Result<Self, TrainError> {
+        let wiring = Wiring::new(data, recipe)?;
+        let wires = wiring.draw(recipe.filters, rng);
+        data.check_shape(recipe, Filter::Ram, &wires)?;
+        let classes = data.labels.len();
+        let shard = |wires| Shard::new(wires, recipe.fan_in, classes);
+        let shards = wires.chunks(SHARD_FILTERS * recipe.fan_in).map(shard).collect();
+        let errors = Errors::new(classes);
+        Ok(Self { data, recipe, settings, teacher, wiring, shards, errors, rewired: 0.0 })
+    }
+
+    fn learn_epoch(&mut self, samples: &[Sample<'_>], epochs_done: usize, rng: &mut ChaCha8Rng) {
+        const GROUP: usize = BLOCKS_AHEAD * BLOCK;
+        for (index, group) in samples.chunks(GROUP).enumerate() {
+            let share_of_epoch = (index * GROUP) as f32 / samples.len() as f32;
+            let done = (epochs_done as f32 + share_of_epoch) / self.settings.epochs as f32;
+            for lesson in self.lessons(group, rng) {
+                self.learn(&lesson, done);
+            }
+            self.rewire_if_due(done, rng);
         }
     }
-    Lesson { block: block.pooled(data.kind, recipe.pooling()), targets }
-}
 
-/// The gradient of softmax cross-entropy for each sample that is worth a step.
-fn measure_errors(
-    shards: &[Shard],
-    targets: &[f32],
-    recipe: &Recipe,
-    classes: usize,
-    errors: &mut Errors,
-) {
-    let logit_per_vote = recipe.sharpness / (recipe.filters as f32).sqrt();
-    let mut padded = vec![[0.0; LANES]; errors.gradients.len()];
-    errors.samples.clear();
-    for (sample, target) in targets.chunks(classes).enumerate() {
-        for (group, votes) in padded.iter_mut().enumerate() {
-            let parts = shards.iter().map(|shard| &shard.sums[group][sample].0);
-            *votes = parts
-                .fold([0.0; LANES], |sum, part| std::array::from_fn(|lane| sum[lane] + part[lane]));
+    fn lessons(&self, samples: &[Sample<'_>], rng: &mut ChaCha8Rng) -> Vec<Lesson> {
+        // Each block has a generator of its own, so that threads cannot reorder the draws.
+        let generators: Vec<_> = samples.chunks(BLOCK).map(|_| ChaCha8Rng::from_rng(rng)).collect();
+        let blocks = samples.par_chunks(BLOCK).zip(generators);
+        blocks.map(|(samples, mut rng)| self.lesson(samples, &mut rng)).collect()
+    }
+
+    fn lesson(&self, samples: &[Sample<'_>], rng: &mut ChaCha8Rng) -> Lesson {
+        let data = self.data;
+        let block = distort(data.block(samples), data.kind, &self.settings.distortion, rng);
+        let classes = data.labels.len();
+        let mut targets = vec![0.0; samples.len() * classes];
+        for (target, sample) in targets.chunks_mut(classes).zip(samples) {
+            match data.soft_label(sample.number) {
+                Some(soft) => target.copy_from_slice(soft),
+                None => target[sample.class] = 1.0,
+            }
         }
-        let (gradient, padding) = padded.as_flattened_mut().split_at_mut(classes);
-        padding.fill(0.0);
-        gradient.iter_mut().for_each(|votes| *votes *= logit_per_vote);
-        gradient[winner(target)] -= recipe.margin;
-        softmax(gradient);
-        gradient.iter_mut().zip(target).for_each(|(probability, target)| *probability -= target);
-        if gradient.iter().any(|error| error.abs() >= NEGLIGIBLE_ERROR) {
-            errors.samples.push((sample, gradient.iter().map(|error| error * error).sum()));
-            errors
-                .gradients
-                .iter_mut()
-                .zip(&padded)
-                .for_each(|(group, &lanes)| group[sample] = Lanes(lanes));
+        if let Some(opinions) = self.teacher.and_then(|teacher| teacher.opinions(&block)) {
+            for (target, opinion) in targets.iter_mut().zip(opinions) {
+                *target += TEACHER_SHARE * (opinion - *target);
+            }
+        }
+        Lesson { block: block.pooled(data.kind, self.recipe.pooling), targets }
+    }
+
+    /// `done` is the share of training that has passed.
+    fn learn(&mut self, Lesson { block, targets }: &Lesson, done: f32) {
+        let rate = self.settings.rate * (1.0 - done);
+        let hardness = (done - HARDENING.start) / (HARDENING.end - HARDENING.start);
+        let hardness = hardness.clamp(0.0, 1.0);
+        self.shards
+            .par_iter_mut()
+            .for_each(|shard| shard.step(&self.errors, rate, block, hardness));
+        self.measure_errors(targets);
+    }
+
+    /// The gradient of softmax cross-entropy for each sample that is worth a step.
+    fn measure_errors(&mut self, targets: &[f32]) {
+        let classes = self.data.labels.len();
+        let logit_per_vote = self.settings.sharpness / (self.recipe.filters as f32).sqrt();
+        let mut padded = vec![[0.0; LANES]; self.errors.gradients.len()];
+        self.errors.samples.clear();
+        for (sample, target) in targets.chunks(classes).enumerate() {
+            for (group, votes) in padded.iter_mut().enumerate() {
+                *votes = self.votes(group, sample);
+            }
+            // In place, the votes become logits, then probabilities, and then the gradient.
+            let (values, padding) = padded.as_flattened_mut().split_at_mut(classes);
+            padding.fill(0.0);
+            for votes in values.iter_mut() {
+                *votes *= logit_per_vote;
+            }
+            values[winner(target)] -= self.settings.margin;
+            softmax(values);
+            for (probability, target) in values.iter_mut().zip(target) {
+                *probability -= target;
+            }
+
+            if values.iter().any(|error| error.abs() >= NEGLIGIBLE_ERROR) {
+                let squared_length = values.iter().map(|error| error * error).sum();
+                self.errors.samples.push((sample, squared_length));
+                for (group, &lanes) in self.errors.gradients.iter_mut().zip(&padded) {
+                    group[sample] = Lanes(lanes);
+                }
+            }
         }
     }
-}
 
-pub(super) fn softmax(logits: &mut [f32]) {
-    let top = logits.iter().copied().fold(f32::MIN, f32::max);
-    // The cut-off saves work, and keeps subnormal numbers, which are slow, out of the step.
-    logits.iter_mut().for_each(|logit| {
-        *logit = if *logit < top - 12.0 { 0.0 } else { libm::expf(*logit - top) }
-    });
-    let total: f32 = logits.iter().sum();
-    logits.iter_mut().for_each(|odds| *odds /= total);
+    /// All filters' votes for one group of classes, on one sample of the last block.
+    fn votes(&self, group: usize, sample: usize) -> [f32; LANES] {
+        let parts = self.shards.iter().map(|shard| &shard.sums[group][sample].0);
+        parts.fold([0.0; LANES], |sum, part| std::array::from_fn(|lane| sum[lane] + part[lane]))
+    }
+
+    fn rewire_if_due(&mut self, done: f32, rng: &mut ChaCha8Rng) {
+        let moments_passed = (done / LAST_REWIRING * REWIRINGS).min(REWIRINGS);
+        if self.settings.rewire == 0.0 || moments_passed < self.rewired + 1.0 {
+            return;
+        }
+        self.rewired += 1.0;
+        // They belong to entries that the old wires chose.
+        self.errors.samples.clear();
+        for shard in &mut self.shards {
+            shard.rewire(self.settings.rewire, |kept| self.wiring.join(kept, rng));
+        }
+    }
+
+    fn model(&self) -> Result<Model, TrainError> {
+        let wires = self.shards.iter().flat_map(|shard| &shard.wires).copied().collect();
+        let votes = pack_votes(self.shards.iter().flat_map(Shard::votes));
+        Ok(Model::new(self.data.parts(self.recipe, Filter::Ram, wires, votes))?)
+    }
 }

@@ -1,13 +1,14 @@
 //! Two training problems as least squares over bits, which is a QUBO.
 
 use super::{
-    Observer, Recipe, TrainError,
+    Observer, TrainError,
     bifurcation::Qubo,
-    data::{self, Data},
-    gradient::wiring::Wiring,
+    data::{self, Best, Data},
+    recipe::Recipe,
     select::{Votes, best_subset},
+    wiring::Wiring,
 };
-use crate::model::{BLOCK, Filter, Model, pack_votes};
+use crate::model::{BLOCK, Filter, Model, Wire, pack_votes};
 use rand_chacha::ChaCha8Rng;
 use rayon::prelude::*;
 
@@ -17,6 +18,13 @@ const MAX_BITS: usize = 4096;
 const MAX_CONTESTS: usize = 40_000;
 /// The most training samples that a problem is built from.
 const MAX_SAMPLES: usize = 60_000;
+/// The leads that a selection is asked for in turn, in votes for each filter kept.
+const GOALS: [f32; 6] = [0.0625, 0.125, 0.25, 0.5, 1.0, 2.0];
+/// The leads that table bits are asked for in turn, as shares of all filters.
+const LEADS: [f32; 3] = [0.1, 0.2, 0.3];
+/// Runs of the solver on a selection, and on one class's table bits.
+const SELECTION_RUNS: usize = 16;
+const TABLE_RUNS: usize = 4;
 
 /// The best `keep` filters.
 ///
@@ -26,58 +34,67 @@ const MAX_SAMPLES: usize = 60_000;
 pub(super) fn select(
     model: &Model,
     data: &Data<'_>,
-    recipe: &Recipe,
+    keep: usize,
     rng: &mut ChaCha8Rng,
 ) -> Result<Model, TrainError> {
-    let (size, keep, classes) = (model.filters(), recipe.keep, model.classes());
+    let size = model.filters();
     if size > MAX_BITS || keep > size {
         return Err(TrainError::Recipe(format!(
             "QUBO selection keeps some of at most {MAX_BITS} filters, not {keep} of {size}"
         )));
     }
-    let samples = &data.train[..data.train.len().min(MAX_SAMPLES)];
+    let leads = leads_in_closest_contests(model, data);
+    let mean = |total: i32| total as f32 / leads[0].len() as f32;
+    let mean_product = |at: usize| {
+        let pairs = leads[at / size].iter().zip(&leads[at % size]);
+        mean(pairs.map(|(&a, &b)| i32::from(a) * i32::from(b)).sum())
+    };
+    let quadratic: Vec<_> = (0..size * size).into_par_iter().map(mean_product).collect();
+    let mean_lead = |leads: &Vec<i16>| mean(leads.iter().copied().map(i32::from).sum());
+
+    let mut choices = Vec::new();
+    for goal_per_filter in GOALS {
+        let goal = goal_per_filter * keep as f32;
+        let linear = leads.iter().map(|leads| -2.0 * goal * mean_lead(leads)).collect();
+        let kept = Qubo { quadratic: &quadratic, linear }.solve(Some(keep), SELECTION_RUNS, rng);
+        choices.push((0..size).filter(|&filter| kept[filter]).collect());
+    }
+    Ok(best_subset(model, choices, data).expect("there are choices"))
+}
+
+/// A sample's class against one rival. The closest come first.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Contest {
+    /// Between the two scores under the whole model.
+    gap: u32,
+    sample: usize,
+    rival: usize,
+}
+
+/// By filter, its lead in each of the closest tenth of the contests.
+fn leads_in_closest_contests(model: &Model, data: &Data<'_>) -> Vec<Vec<i16>> {
+    let samples = data.some(MAX_SAMPLES);
     let inputs = data::inputs(samples);
-    let (votes, scores) =
-        (Votes::new(model, &inputs), model.scores(&inputs).expect("the data suits the model"));
+    let scores = model.scores(&inputs).expect("the data suits the model");
     let mut contests = Vec::new();
-    for (index, (scores, sample)) in scores.chunks(classes).zip(samples).enumerate() {
-        let rivals = (0..classes).filter(|&rival| rival != sample.class);
-        contests.extend(
-            rivals.map(|rival| (scores[sample.class].abs_diff(scores[rival]), index, rival)),
-        );
+    for (sample, scores) in scores.chunks(model.classes()).enumerate() {
+        let truth = samples[sample].class;
+        for rival in (0..scores.len()).filter(|&rival| rival != truth) {
+            contests.push(Contest { gap: scores[truth].abs_diff(scores[rival]), sample, rival });
+        }
     }
     contests.sort_unstable();
     contests.truncate(MAX_CONTESTS.min(contests.len().div_ceil(10)));
-    let leads_of = |filter| -> Vec<i16> {
-        let vote = |index, class| i16::from(votes.get(filter, index, class));
-        contests
-            .iter()
-            .map(|&(_, index, rival)| vote(index, samples[index].class) - vote(index, rival))
-            .collect()
-    };
-    let leads: Vec<_> = (0..size).into_par_iter().map(leads_of).collect();
 
-    let mean = |total: i32| total as f32 / contests.len() as f32;
-    let product = |at: usize| {
-        mean(
-            leads[at / size]
-                .iter()
-                .zip(&leads[at % size])
-                .map(|(&a, &b)| i32::from(a) * i32::from(b))
-                .sum(),
-        )
+    let votes = Votes::new(model, &inputs);
+    let leads_of = |filter| {
+        let lead = |&Contest { sample, rival, .. }: &Contest| {
+            let vote = |class| i16::from(votes.get(filter, sample, class));
+            vote(samples[sample].class) - vote(rival)
+        };
+        contests.iter().map(lead).collect()
     };
-    let quadratic: Vec<_> = (0..size * size).into_par_iter().map(product).collect();
-
-    let choices = [0.0625, 0.125, 0.25, 0.5, 1.0, 2.0].map(|goal_per_filter| {
-        let goal = goal_per_filter * keep as f32;
-        let linear =
-            leads.iter().map(|leads| -2.0 * goal * mean(leads.iter().map(|&d| i32::from(d)).sum()));
-        let bits =
-            Qubo { quadratic: &quadratic, linear: linear.collect() }.solve(Some(keep), 16, rng);
-        (0..size).filter(|&filter| bits[filter]).collect()
-    });
-    Ok(best_subset(model, choices.to_vec(), data).expect("there are choices"))
+    (0..model.filters()).into_par_iter().map(leads_of).collect()
 }
 
 /// A RAM model whose table bits are the unknowns, one QUBO for each class.
@@ -89,52 +106,67 @@ pub(super) fn train_bits(
     rng: &mut ChaCha8Rng,
     observe: Observer<'_>,
 ) -> Result<Model, TrainError> {
-    let (size, classes) = (recipe.filters << recipe.fan_in, data.labels.len());
+    let size = recipe.filters << recipe.fan_in;
     if size > MAX_BITS {
         return Err(TrainError::Recipe(format!(
             "bifurcation solves for at most {MAX_BITS} entries, and filters × 2^fan-in is {size}"
         )));
     }
     let wires = Wiring::new(data, recipe)?.draw(recipe.filters, rng);
-    // How often two entries are chosen together, and how often each is chosen in each class.
-    let (mut together, mut by_class) =
-        (vec![0.0f32; size * size], vec![vec![0.0f32; size]; classes]);
-    for samples in data.train[..data.train.len().min(MAX_SAMPLES)].chunks(BLOCK) {
-        let block = data.block(samples).pooled(data.kind, recipe.pooling());
-        let addresses: Vec<_> =
-            wires.chunks(recipe.fan_in).map(|wires| block.read(wires)).collect();
-        let entries = |sample: usize| {
-            addresses
-                .iter()
-                .enumerate()
-                .map(move |(filter, of)| filter << recipe.fan_in | usize::from(of[sample]))
-        };
-        for (index, sample) in samples.iter().enumerate() {
-            for entry in entries(index) {
-                by_class[sample.class][entry] += 1.0;
-                entries(index).for_each(|other| together[entry * size + other] += 1.0);
-            }
-        }
-    }
+    let Counts { together, by_class } = Counts::new(data, recipe, &wires);
 
-    let (leads, mut best) = ([0.1, 0.2, 0.3], None::<(f32, Model)>);
-    for (index, lead) in leads.into_iter().enumerate() {
-        let solve = |own: &Vec<f32>| {
+    let mut best = Best::default();
+    for (index, lead) in LEADS.into_iter().enumerate() {
+        let mut bits_by_class = Vec::new();
+        for own in &by_class {
             let linear = (0..size).map(|entry| {
-                -2.0 * recipe.filters as f32
-                    * (0.5 * together[entry * size + entry] + lead * own[entry])
+                let in_all_classes = together[entry * size + entry];
+                -2.0 * recipe.filters as f32 * (0.5 * in_all_classes + lead * own[entry])
             });
-            Qubo { quadratic: &together, linear: linear.collect() }.solve(None, 4, rng)
-        };
-        let bits: Vec<_> = by_class.iter().map(solve).collect();
-        let votes =
-            pack_votes((0..size).flat_map(|entry| bits.iter().map(move |class| class[entry])));
-        let model = Model::new(data.parts(recipe, Filter::Ram, wires.clone(), votes))?;
+            let qubo = Qubo { quadratic: &together, linear: linear.collect() };
+            bits_by_class.push(qubo.solve(None, TABLE_RUNS, rng));
+        }
+        let votes = (0..size).flat_map(|entry| bits_by_class.iter().map(move |bits| bits[entry]));
+        let model = Model::new(data.parts(recipe, Filter::Ram, wires.clone(), pack_votes(votes)))?;
         let accuracy = data.accuracy(&model);
-        best = best.filter(|(earlier, _)| *earlier > accuracy).or(Some((accuracy, model)));
-        if observe(data.progress(index + 1, leads.len(), accuracy)).is_break() {
+        best.offer(model, accuracy);
+        if observe(data.progress(index + 1, LEADS.len(), accuracy)).is_break() {
             break;
         }
     }
-    best.map(|(_, model)| model).ok_or(TrainError::Stopped)
+    best.model().ok_or(TrainError::Stopped)
+}
+
+/// How often the samples choose the entries of all filters, numbered end to end.
+struct Counts {
+    /// For each two entries, row by row.
+    together: Vec<f32>,
+    /// By class and entry.
+    by_class: Vec<Vec<f32>>,
+}
+
+impl Counts {
+    fn new(data: &Data<'_>, recipe: &Recipe, wires: &[Wire]) -> Self {
+        let size = recipe.filters << recipe.fan_in;
+        let mut together = vec![0.0; size * size];
+        let mut by_class = vec![vec![0.0; size]; data.labels.len()];
+        for samples in data.some(MAX_SAMPLES).chunks(BLOCK) {
+            let block = data.block(samples).pooled(data.kind, recipe.pooling);
+            let addresses: Vec<_> =
+                wires.chunks(recipe.fan_in).map(|wires| block.read(wires)).collect();
+            for (index, sample) in samples.iter().enumerate() {
+                let chosen = |filter: usize| {
+                    (filter << recipe.fan_in) + usize::from(addresses[filter][index])
+                };
+                let entries: Vec<_> = (0..recipe.filters).map(chosen).collect();
+                for &entry in &entries {
+                    by_class[sample.class][entry] += 1.0;
+                    for other in &entries {
+                        together[entry * size + other] += 1.0;
+                    }
+                }
+            }
+        }
+        Self { together, by_class }
+    }
 }

@@ -1,14 +1,18 @@
 //! Judges filters one at a time, and reduces a model to the significant ones.
 
 use super::{
-    Recipe, TrainError,
-    data::{self, Data, Sample},
+    TrainError,
+    data::{self, Best, Data},
+    recipe::Criteria,
 };
 use crate::{
     input::Dataset,
     model::{BLOCK, MASK_BITS, Model, Parts, pack_votes},
 };
 use rayon::prelude::*;
+
+/// About this many values of α are tried, where a number of filters is to be kept.
+const ALPHAS: usize = 64;
 
 /// How useful one filter is on its own.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -26,7 +30,9 @@ impl FeatureStats {
         truths: impl Iterator<Item = usize>,
         classes: usize,
     ) -> Self {
-        let (mut right, mut all, mut samples) = (0usize, 0usize, 0usize);
+        let mut right = 0usize;
+        let mut all = 0usize;
+        let mut samples = 0usize;
         for truth in truths {
             for (class, vote) in votes.by_ref().take(classes).enumerate() {
                 right += usize::from(vote && class == truth);
@@ -43,6 +49,7 @@ impl FeatureStats {
 
 /// Each filter's accuracy and commonality on a data set of the model's kind.
 pub fn feature_stats(model: &Model, dataset: &Dataset) -> Vec<FeatureStats> {
+    // No vote is right for a label that the model lacks.
     let truths: Vec<_> = dataset
         .class_numbers(model.labels())
         .into_iter()
@@ -74,10 +81,8 @@ impl<'a> Votes<'a> {
     #[inline]
     pub(super) fn get(&self, filter: usize, sample: usize, class: usize) -> bool {
         let groups = self.model.classes().div_ceil(MASK_BITS);
-        self.masks[sample / BLOCK][filter * groups + class / MASK_BITS][sample % BLOCK]
-            >> (class % MASK_BITS)
-            & 1
-            == 1
+        let masks = &self.masks[sample / BLOCK][filter * groups + class / MASK_BITS];
+        masks[sample % BLOCK] >> (class % MASK_BITS) & 1 == 1
     }
 
     fn stats(&self, truths: &[usize]) -> Vec<FeatureStats> {
@@ -92,34 +97,38 @@ impl<'a> Votes<'a> {
 }
 
 /// αβ-reduction. With a number to keep, α and β are those that validate best.
-pub(super) fn reduce(model: &Model, data: &Data<'_>, recipe: &Recipe) -> Result<Model, TrainError> {
-    let truths: Vec<_> = data.judges().iter().map(|sample: &Sample<'_>| sample.class).collect();
+pub(super) fn reduce(
+    model: &Model,
+    data: &Data<'_>,
+    criteria: &Criteria,
+) -> Result<Model, TrainError> {
+    let truths: Vec<_> = data.judges().iter().map(|sample| sample.class).collect();
     let stats = Votes::new(model, &data::inputs(data.judges())).stats(&truths);
-    let significant = |alpha: f32, beta: f32| -> Vec<_> {
-        (0..stats.len())
-            .filter(|&f| stats[f].accuracy >= alpha && stats[f].commonality <= beta)
-            .collect()
+    let mut choices = match criteria.keep {
+        None => vec![significant(&stats, criteria.alpha, criteria.beta)],
+        Some(keep) => choices_of_size(&stats, keep.get()),
     };
-    let mut choices = vec![significant(recipe.alpha, recipe.beta)];
-    if recipe.keep > 0 {
-        // For each α, the β that leaves just enough filters.
-        let alphas = stats.iter().step_by(stats.len().div_ceil(64)).map(|stats| stats.accuracy);
-        let fitted = alphas.chain([0.0]).map(|alpha| {
-            let mut filters = significant(alpha, 1.0);
-            filters.sort_by(|&a, &b| stats[a].commonality.total_cmp(&stats[b].commonality));
-            filters.truncate(recipe.keep);
-            filters
-        });
-        choices = fitted.collect();
-    }
-    let (found, wanted) = (choices.iter().map(Vec::len).max().unwrap_or(0), recipe.keep.max(1));
+    let found = choices.iter().map(Vec::len).max().unwrap_or(0);
+    let wanted = criteria.keep.map_or(1, usize::from);
     choices.retain(|filters| filters.len() >= wanted);
-    best_subset(model, choices, data).ok_or(TrainError::TooFewFeatures {
-        found,
-        wanted,
-        alpha: recipe.alpha,
-        beta: recipe.beta,
-    })
+    best_subset(model, choices, data).ok_or_else(|| TrainError::too_few_features(found, criteria))
+}
+
+fn significant(stats: &[FeatureStats], alpha: f32, beta: f32) -> Vec<usize> {
+    let qualifies = |stats: FeatureStats| stats.accuracy >= alpha && stats.commonality <= beta;
+    (0..stats.len()).filter(|&filter| qualifies(stats[filter])).collect()
+}
+
+/// For each of several α, the filters under the β that leaves no more than `keep`.
+fn choices_of_size(stats: &[FeatureStats], keep: usize) -> Vec<Vec<usize>> {
+    let alphas = stats.iter().step_by(stats.len().div_ceil(ALPHAS)).map(|stats| stats.accuracy);
+    let least_common = |alpha| {
+        let mut filters = significant(stats, alpha, 1.0);
+        filters.sort_by(|&a, &b| stats[a].commonality.total_cmp(&stats[b].commonality));
+        filters.truncate(keep);
+        filters
+    };
+    alphas.chain([0.0]).map(least_common).collect()
 }
 
 /// The model, cut down to whichever set of filters validates best.
@@ -128,20 +137,24 @@ pub(super) fn best_subset(
     choices: Vec<Vec<usize>>,
     data: &Data<'_>,
 ) -> Option<Model> {
-    let scored = choices.into_iter().map(|mut filters| {
+    let mut best = Best::default();
+    for mut filters in choices {
         filters.sort_unstable();
-        let (parts, entries, classes) = (model.parts(), model.entries(), model.classes());
-        let votes = filters.iter().flat_map(|&f| {
-            (0..entries * classes).map(move |at| model.vote(f, at / classes, at % classes))
-        });
-        let wires = filters
-            .iter()
-            .flat_map(|&f| &parts.wires[f * parts.fan_in..][..parts.fan_in])
-            .copied()
-            .collect();
-        let subset = Model::new(Parts { wires, votes: pack_votes(votes), ..parts.clone() })
-            .expect("some filters of a model are one");
-        (data.accuracy(&subset), subset)
-    });
-    scored.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, model)| model)
+        let subset = subset(model, &filters);
+        let accuracy = data.accuracy(&subset);
+        best.offer(subset, accuracy);
+    }
+    best.model()
+}
+
+fn subset(model: &Model, filters: &[usize]) -> Model {
+    let parts = model.parts();
+    let wires_of = |&filter: &usize| &parts.wires[filter * parts.fan_in..][..parts.fan_in];
+    let classes = model.classes();
+    let votes_of = |&filter: &usize| {
+        (0..model.entries() * classes).map(move |at| model.vote(filter, at / classes, at % classes))
+    };
+    let wires = filters.iter().flat_map(wires_of).copied().collect();
+    let votes = pack_votes(filters.iter().flat_map(votes_of));
+    Model::new(Parts { wires, votes, ..parts.clone() }).expect("some filters of a model are one")
 }

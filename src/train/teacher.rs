@@ -3,14 +3,51 @@
 #[cfg(feature = "onnx")]
 pub(super) mod onnx;
 
-use super::{TrainError, gradient::softmax};
+use super::{TrainError, softmax::softmax};
 use crate::{
-    input::Dataset,
-    model::{BLOCK, Block, Model},
+    input::{Dataset, InputKind},
+    model::{BLOCK, Block, Model, ModelError},
 };
 
 /// A weightless teacher's logit for a lead of √filters votes, as the default recipe trains it.
 const SHARPNESS: f32 = 6.0;
+/// An ONNX file starts with the tag of its version field.
+const ONNX_START: u8 = 0x08;
+
+/// A teacher's file, before the data is known.
+pub enum TeacherFile {
+    /// A weightless model.
+    Weightless(Model),
+    /// An ONNX network, which can be loaded only for a given kind of input.
+    Onnx(Vec<u8>),
+}
+
+impl TeacherFile {
+    /// Tells the two apart by their contents.
+    pub fn from_bytes(file: &[u8]) -> Result<Self, ModelError> {
+        match file {
+            [ONNX_START, ..] => Ok(Self::Onnx(file.to_vec())),
+            _ => Model::from_bytes(file).map(Self::Weightless),
+        }
+    }
+
+    /// The teacher for inputs of `kind`. A network needs its input `scaling`: `MEAN,DEVIATION`,
+    /// or three such pairs for colour.
+    #[cfg_attr(not(feature = "onnx"), expect(unused_variables))]
+    pub fn load(&self, kind: &InputKind, scaling: Option<&str>) -> Result<Teacher, TrainError> {
+        match (self, scaling) {
+            (Self::Weightless(model), _) => Ok(Teacher::Weightless(model.clone())),
+            (Self::Onnx(_), None) => Err(TrainError::NoScaling),
+            #[cfg(feature = "onnx")]
+            (Self::Onnx(file), Some(scaling)) => {
+                let scaling = scaling.parse::<onnx::Scaling>();
+                Teacher::onnx(file, kind, scaling.map_err(|why| TrainError::Teacher(why.into()))?)
+            }
+            #[cfg(not(feature = "onnx"))]
+            (Self::Onnx(_), Some(_)) => Err(TrainError::NoOnnx),
+        }
+    }
+}
 
 /// A model to learn from.
 pub enum Teacher {
@@ -24,11 +61,7 @@ pub enum Teacher {
 impl Teacher {
     /// Loads an ONNX classifier for inputs of `kind`.
     #[cfg(feature = "onnx")]
-    pub fn onnx(
-        file: &[u8],
-        kind: &crate::input::InputKind,
-        scaling: onnx::Scaling,
-    ) -> Result<Self, TrainError> {
+    pub fn onnx(file: &[u8], kind: &InputKind, scaling: onnx::Scaling) -> Result<Self, TrainError> {
         onnx::Network::new(file, kind, scaling).map(Self::Onnx)
     }
 
@@ -59,10 +92,8 @@ impl Teacher {
         match self {
             Self::Weightless(model) => {
                 let mut scores = vec![0; BLOCK * model.classes()];
-                model.score(
-                    &block.clone().pooled(model.input(), model.parts().pooling),
-                    &mut scores,
-                );
+                let pooled = block.clone().pooled(model.input(), model.parts().pooling);
+                model.score(&pooled, &mut scores);
                 let scale = SHARPNESS / (model.filters() as f32).sqrt();
                 let mut logits: Vec<_> =
                     scores.into_iter().map(|score| score as f32 * scale).collect();

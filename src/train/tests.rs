@@ -2,206 +2,192 @@ use super::*;
 use crate::{
     input::InputKind,
     model::{
-        Pool,
+        Wire,
         tests::{grey, rng},
-        winner,
     },
 };
 use rand::RngExt;
 
+const GRADIENT: &str = "filters = 150, fan-in = 4, window = 5, epochs = 8, threshold = 100";
+const BTHOWEN: &str = "method = 'bthowen', levels = 2, fan-in = 9, entries = 256, window = 3";
+const GREEDY: &str = "select = 'greedy', keep = 20, alpha = 0.7, beta = 0.6";
+
 /// Noisy 8 × 8 pictures of a bar across, a bar down, or a blot.
 pub(crate) fn bars(count: usize, seed: u64) -> Dataset {
-    let (mut rng, mut inputs) = (rng(seed), Vec::new());
-    for class in (0..count).map(|index| index % 3) {
+    let mut rng = rng(seed);
+    let mut inputs = Vec::new();
+    let mut labels = Vec::new();
+    for class in (0..3).cycle().take(count) {
         let at = rng.random_range(2..5usize);
-        let near = |place: usize| (at..at + 2).contains(&place);
-        let inked = |pixel: usize| {
-            [near(pixel / 8), near(pixel % 8), near(pixel / 8) && near(pixel % 8)][class]
-        };
-        inputs.extend((0..64).map(|pixel| if inked(pixel) != rng.random_bool(0.01) { 180 } else { 0 } + rng.random_range(0..20u8)));
+        for pixel in 0..64 {
+            let [in_row, in_column] =
+                [pixel / 8, pixel % 8].map(|place| (at..at + 2).contains(&place));
+            let is_inked = [in_row, in_column, in_row && in_column][class];
+            let is_flipped = rng.random_bool(0.01);
+            let shade = if is_inked != is_flipped { 180 } else { 0 };
+            inputs.push(shade + rng.random_range(0..20u8));
+        }
+        labels.push(["across", "down", "spot"][class].into());
     }
-    Dataset::new(
-        grey(8, 8),
-        inputs,
-        (0..count).map(|index| ["across", "down", "spot"][index % 3].into()).collect(),
-    )
-    .unwrap()
+    Dataset::new(grey(8, 8), inputs, labels).unwrap()
+}
+
+/// Each layer is TOML with commas between its lines, and overrides those before it.
+fn try_recipe(layers: &[&str]) -> Result<Recipe, TrainError> {
+    let mut settings = Overrides::default();
+    for layer in layers {
+        settings = RecipeFile::parse(layer.replace(", ", "\n").as_bytes())?.settings.over(settings);
+    }
+    settings.to_recipe(&grey(8, 8))
+}
+
+fn recipe(layers: &[&str]) -> Recipe {
+    try_recipe(layers).unwrap()
 }
 
 fn try_train(
     recipe: &Recipe,
     teacher: Option<&Teacher>,
     start: Option<&Model>,
-) -> Result<Model, TrainError> {
+) -> Result<Trained, TrainError> {
     let training = Training { datasets: &[bars(900, 0)], recipe, seed: 0, teacher, start };
-    training.run(|_| ControlFlow::Continue(())).map(|trained| trained.model)
+    training.run(|_| ControlFlow::Continue(()))
 }
 
 fn train(recipe: &Recipe) -> Model {
-    try_train(recipe, None, None).unwrap()
+    try_train(recipe, None, None).unwrap().model
 }
 
-fn accuracy(model: &Model) -> f32 {
+fn accuracy(model: &Model) -> f64 {
     let unseen = bars(300, 1);
-    let scores = model.scores(unseen.inputs()).unwrap();
-    scores
-        .chunks(3)
-        .zip(unseen.labels())
-        .filter(|(scores, label)| model.labels()[winner(scores)] == **label)
-        .count() as f32
-        / 300.0
-}
-
-fn gradient() -> Recipe {
-    Recipe { filters: 150, fan_in: 4, window: 5, epochs: 8, threshold: 100, ..Recipe::default() }
-}
-
-fn bthowen() -> Recipe {
-    Recipe {
-        method: Method::Bthowen,
-        levels: 2,
-        fan_in: 9,
-        entries: 256,
-        window: 3,
-        ..Recipe::default()
-    }
-}
-
-fn recipes() -> Vec<Recipe> {
-    vec![
-        gradient(),
-        Recipe {
-            rewire: 0.3,
-            turn: 0.1,
-            scale: 0.1,
-            shear: 0.1,
-            shift: 0.5,
-            warp: 0.3,
-            gain: 0.2,
-            noise: 9,
-            mirror: 0.5,
-            epochs: 30,
-            ..gradient()
-        },
-        Recipe { pool: Pool::Average, pool_side: 2, threshold: 0, levels: 7, ..gradient() },
-        Recipe { select: Selection::Qubo, keep: 40, ..gradient() },
-        Recipe { method: Method::Bifurcation, filters: 30, ..gradient() },
-        bthowen(),
-        Recipe { hash: HashName::Inverse, drop_uninformative: 0.02, ..bthowen() },
-        Recipe { hash: HashName::FieldInverse, shift: 1.0, corruption: 0.05, ..bthowen() },
-        Recipe { select: Selection::AlphaBeta, keep: 10, ..bthowen() },
-        Recipe { select: Selection::Greedy, keep: 20, alpha: 0.7, beta: 0.6, ..bthowen() },
-        Recipe {
-            select: Selection::Greedy,
-            features: Features::Windows,
-            overlap: 1.0,
-            alpha: 0.7,
-            beta: 0.6,
-            ..bthowen()
-        },
-    ]
+    let scores = Scores::Votes(model.scores(unseen.inputs()).unwrap());
+    Evaluation::new(model.labels(), &unseen, &scores).accuracy()
 }
 
 #[test]
 fn every_method_learns_and_repeats_on_any_number_of_threads() {
-    let on = |threads, recipe: &Recipe| {
-        rayon::ThreadPoolBuilder::new()
-            .num_threads(threads)
-            .build()
-            .unwrap()
-            .install(|| train(recipe))
-    };
-    for (index, recipe) in recipes().iter().enumerate() {
-        let model = on(1, recipe);
-        assert!(accuracy(&model) > 0.85, "recipe {index}: {}", accuracy(&model));
-        assert!(recipe.keep == 0 || model.filters() == recipe.keep, "recipe {index}");
-        assert_eq!(model.digest(), on(3, recipe).digest(), "recipe {index}");
+    let moves = "turn = 0.1, scale = 0.1, shear = 0.1, shift = 0.5, warp = 0.3, mirror = 0.5";
+    let cases: [(&[&str], Option<usize>); 11] = [
+        (&[GRADIENT], Some(150)),
+        (&[GRADIENT, moves, "rewire = 0.3, gain = 0.2, noise = 9, epochs = 30"], Some(150)),
+        (&[GRADIENT, "pool = 'average', pool-side = 2, levels = 7"], Some(150)),
+        (&[GRADIENT, "select = 'qubo', keep = 40"], Some(40)),
+        (&[GRADIENT, "method = 'bifurcation', filters = 30"], Some(30)),
+        (&[BTHOWEN], None),
+        (&[BTHOWEN, "hash = 'inverse', drop-uninformative = 0.02"], None),
+        (&[BTHOWEN, "hash = 'field-inverse', shift = 1.0, corruption = 0.05"], None),
+        (&[BTHOWEN, "select = 'alpha-beta', keep = 10"], Some(10)),
+        (&[BTHOWEN, GREEDY], Some(20)),
+        (&[BTHOWEN, GREEDY, "features = 'windows', overlap = 1.0, keep = 0"], None),
+    ];
+    for (layers, filters) in cases {
+        let on = |threads| {
+            let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+            pool.install(|| train(&recipe(layers)))
+        };
+        let model = on(1);
+        assert!(accuracy(&model) > 0.85, "{layers:?}: {}", accuracy(&model));
+        assert!(filters.is_none_or(|filters| model.filters() == filters), "{layers:?}");
+        assert_eq!(model.digest(), on(3).digest(), "{layers:?}");
     }
 }
 
 #[test]
 fn greedy_features_meet_alpha_beta_and_the_overlap_rule() {
-    let recipe = Recipe { select: Selection::Greedy, keep: 20, alpha: 0.7, beta: 0.6, ..bthowen() };
-    let training = Training {
-        datasets: &[bars(900, 0)],
-        recipe: &recipe,
-        seed: 0,
-        teacher: None,
-        start: None,
-    };
-    let Trained { model, validation, .. } = training.run(|_| ControlFlow::Continue(())).unwrap();
-    assert!(
-        feature_stats(&model, &validation.unwrap())
-            .iter()
-            .all(|stats| stats.accuracy >= 0.7 && stats.commonality <= 0.6001)
-    );
+    let Trained { model, validation, .. } =
+        try_train(&recipe(&[BTHOWEN, GREEDY]), None, None).unwrap();
+    for stats in feature_stats(&model, &validation.unwrap()) {
+        assert!(stats.accuracy >= 0.7 && stats.commonality <= 0.6001, "{stats:?}");
+    }
     let wiring: Vec<_> = model.wiring().collect();
     for (index, wires) in wiring.iter().enumerate() {
-        let shared = |other: &&[_]| {
-            wires
-                .iter()
-                .filter(|wire| other.contains(*wire) && **wire != crate::model::Wire::NEVER)
-                .count()
-        };
-        assert!(wiring[..index].iter().all(|other| shared(other) <= 4));
+        for other in &wiring[..index] {
+            let shared = wires.iter().filter(|&wire| *wire != Wire::NEVER && other.contains(wire));
+            assert!(shared.count() <= 4);
+        }
     }
-    let impossible = try_train(&Recipe { alpha: 1.0, beta: 0.2, ..recipe.clone() }, None, None);
+    let impossible = try_train(&recipe(&[BTHOWEN, GREEDY, "alpha = 1.0, beta = 0.2"]), None, None);
     assert!(matches!(impossible, Err(TrainError::TooFewFeatures { found: 0, wanted: 20, .. })));
 }
 
 #[test]
 fn an_existing_model_can_be_reduced_or_can_teach() {
-    let gradient = || Recipe { epochs: 40, ..gradient() };
-    let large = train(&gradient());
-    let reduced = try_train(
-        &Recipe { select: Selection::AlphaBeta, alpha: 0.6, beta: 0.6, ..gradient() },
-        None,
-        Some(&large),
-    )
-    .unwrap();
-    assert!(
-        reduced.filters() < large.filters()
-            && reduced.wiring().all(|kept| large.wiring().any(|wires| wires == kept))
-    );
+    let thorough = recipe(&[GRADIENT, "epochs = 40"]);
+    let large = train(&thorough);
+    assert!(matches!(try_train(&thorough, None, Some(&large)), Err(TrainError::NoSelection)));
+
+    let select = Selection::AlphaBeta(Criteria { alpha: 0.6, beta: 0.6, keep: None });
+    let reducing = Recipe { select, ..thorough.clone() };
+    let reduced = try_train(&reducing, None, Some(&large)).unwrap().model;
+    assert!(reduced.filters() < large.filters());
+    assert!(reduced.wiring().all(|kept| large.wiring().any(|wires| wires == kept)));
+
     let mut mistaken = large.parts().clone();
     mistaken.labels.rotate_left(1);
     // A teacher's opinion outweighs the label, so a pupil learns even its mistakes.
     for (teacher, expected) in [(large, 0.85..=1.0), (Model::new(mistaken).unwrap(), 0.0..=0.15)] {
-        let taught = try_train(&gradient(), Some(&Teacher::Weightless(teacher)), None).unwrap();
+        let taught = try_train(&thorough, Some(&Teacher::Weightless(teacher)), None).unwrap().model;
         assert!(expected.contains(&accuracy(&taught)), "{}", accuracy(&taught));
     }
 }
 
 #[test]
 fn stopping_keeps_the_best_model_so_far() {
-    let recipe = Recipe { epochs: 100_000, ..gradient() };
-    let training = Training {
-        datasets: &[bars(900, 0)],
-        recipe: &recipe,
-        seed: 0,
-        teacher: None,
-        start: None,
-    };
+    let recipe = &recipe(&[GRADIENT, "epochs = 100000"]);
+    let datasets = &[bars(900, 0)];
+    let training = Training { datasets, recipe, seed: 0, teacher: None, start: None };
     let trained = training.run(|_| ControlFlow::Break(())).unwrap();
     assert!(trained.stopped && accuracy(&trained.model) > 0.85);
 }
 
 #[test]
-fn recipes_are_read_and_checked() {
-    for name in Recipe::names() {
-        let (overrides, _) = Recipe::parse(Recipe::source(name).unwrap().as_bytes()).unwrap();
-        Recipe::default().with(&overrides).check(&InputKind::Drawing, false).unwrap();
+fn a_table_is_trained_in_two_statements_as_release_0_1_trained_it() {
+    use crate::input::DataOptions;
+
+    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/pets.csv");
+    let options =
+        DataOptions { label: Some("size".into()), ignore: vec!["id".into()], ..Default::default() };
+    let data = Dataset::open(path, &options).unwrap();
+    let model = Model::train(&data).unwrap();
+    assert_eq!(format!("{:.16}", model.digest()), "f090f71f10884de4");
+}
+
+#[test]
+fn recipe_files_are_read() {
+    for name in RecipeFile::names() {
+        RecipeFile::named(name).unwrap().settings.to_recipe(&InputKind::Drawing).unwrap();
     }
-    assert_eq!(
-        Recipe::parse("\u{feff}fan_in = 4\r\nshift = 1\r\n".as_bytes()).unwrap().0.fan_in,
-        Some(4)
-    );
-    assert!(Recipe::parse(b"filtres = 3").unwrap_err().to_string().contains("filtres"));
-    for recipe in [
-        Recipe { fan_in: 9, ..gradient() },
-        Recipe { rate: f32::NAN, ..gradient() },
-        Recipe { entries: 100, ..bthowen() },
-    ] {
-        assert!(matches!(try_train(&recipe, None, None), Err(TrainError::Recipe(_))));
+    let from_notepad = RecipeFile::parse("\u{feff}fan_in = 4\r\nshift = 1\r\n".as_bytes()).unwrap();
+    assert_eq!(from_notepad.settings.fan_in, Some(4));
+}
+
+#[test]
+fn later_settings_replace_earlier_ones_across_methods() {
+    let Method::Gradient(gradient) = recipe(&[GRADIENT, "levels = 3"]).method else { panic!() };
+    assert_eq!((gradient.threshold, gradient.epochs), (None, 8));
+
+    let switched = recipe(&[GRADIENT, "shift = 2.0", "method = 'bthowen'"]);
+    assert_eq!(switched.method, Method::Bthowen(Bthowen { shift: 2.0, ..Bthowen::default() }));
+}
+
+#[test]
+fn bad_settings_are_named() {
+    let cases = [
+        (GRADIENT, "filtres = 3", "filtres"),
+        (GRADIENT, "fan-in = 9", "fan-in must be"),
+        (GRADIENT, "rate = nan", "rate must be"),
+        (GRADIENT, "alpha = 2.0", "alpha must be"),
+        (GRADIENT, "hashes = 3", "need method bthowen"),
+        (GRADIENT, GREEDY, "needs method bthowen"),
+        (GRADIENT, "select = 'qubo'", "needs keep"),
+        (GRADIENT, "keep = 3", "needs a selection"),
+        (BTHOWEN, "entries = 100", "power of two"),
+        (BTHOWEN, "epochs = 0", "epochs must be"),
+    ];
+    for (base, mistake, cause) in cases {
+        let error = try_recipe(&[base, mistake]).unwrap_err().to_string();
+        assert!(error.contains(cause), "{mistake}: {error}");
     }
+    let by_hand = Recipe { fan_in: 9, ..Recipe::default() };
+    assert!(matches!(try_train(&by_hand, None, None), Err(TrainError::Recipe(_))));
 }

@@ -41,9 +41,17 @@ pub(super) struct Shard {
     pub(super) sums: Vec<[Lanes; BLOCK]>,
 }
 
+/// The wire of one filter that matters least.
+struct Weakest {
+    filter: usize,
+    wire: usize,
+    influence: f32,
+}
+
 impl Shard {
     pub(super) fn new(wires: &[Wire], fan_in: usize, classes: usize) -> Self {
-        let (filters, groups) = (wires.len() / fan_in, classes.div_ceil(LANES));
+        let filters = wires.len() / fan_in;
+        let groups = classes.div_ceil(LANES);
         Self {
             wires: wires.to_vec(),
             fan_in,
@@ -75,31 +83,13 @@ impl Shard {
     /// Replaces the weakest wire of the `share` of filters whose weakest wire matters least.
     /// `grow` gives a wire to go with a filter's others.
     pub(super) fn rewire(&mut self, share: f32, mut grow: impl FnMut(&[Wire]) -> Wire) {
-        let entries = 1 << self.fan_in;
-        let weakest = (0..self.addresses.len()).filter_map(|filter| {
-            let wires = (0..self.fan_in).map(|wire| (self.influence(filter, wire), filter, wire));
-            wires.min_by(|a, b| a.0.total_cmp(&b.0))
-        });
-        let mut weakest: Vec<_> = weakest.collect();
-        weakest.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let mut weakest: Vec<_> =
+            (0..self.addresses.len()).map(|filter| self.weakest_wire(filter)).collect();
+        weakest.sort_by(|a, b| a.influence.total_cmp(&b.influence));
         weakest.truncate((share * weakest.len() as f32).round() as usize);
 
-        for (_, filter, wire) in weakest {
-            // Both halves of the table start from their mean, so the filter loses little.
-            let history = &mut self.history[filter * entries..][..entries];
-            let tables = &mut self.weights[filter * entries * self.sums.len()..]
-                [..entries * self.sums.len()];
-            for (clear, set) in pairs(entries, wire) {
-                let lean = history[set] / (history[clear] + history[set]);
-                for table in tables.chunks_mut(entries) {
-                    let (a, b) = (table[clear].0, table[set].0);
-                    table[clear] =
-                        Lanes(std::array::from_fn(|lane| a[lane] + lean * (b[lane] - a[lane])));
-                    table[set] = table[clear];
-                }
-                history[clear] = history[clear].midpoint(history[set]);
-                history[set] = history[clear];
-            }
+        for Weakest { filter, wire, .. } in weakest {
+            self.forget(filter, wire);
             let wires = &mut self.wires[filter * self.fan_in..][..self.fan_in];
             let mut kept = wires.to_vec();
             kept.remove(wire);
@@ -107,9 +97,16 @@ impl Shard {
         }
     }
 
+    fn weakest_wire(&self, filter: usize) -> Weakest {
+        let judge = |wire| Weakest { filter, wire, influence: self.influence(filter, wire) };
+        let wires = (0..self.fan_in).map(judge);
+        wires.min_by(|a, b| a.influence.total_cmp(&b.influence)).expect("a filter has a wire")
+    }
+
     /// The squared change in weights, on the samples that were hard, if a wire were cut.
     fn influence(&self, filter: usize, wire: usize) -> f32 {
-        let (entries, groups) = (1 << self.fan_in, self.sums.len());
+        let entries = 1 << self.fan_in;
+        let groups = self.sums.len();
         let history = &self.history[filter * entries..];
         let tables = self.weights[filter * entries * groups..].chunks(entries).take(groups);
         let influence = pairs(entries, wire).map(|(clear, set)| {
@@ -119,6 +116,25 @@ impl Shard {
             distance * history[clear] * history[set] / (history[clear] + history[set])
         });
         influence.sum()
+    }
+
+    /// Makes a filter ignore a wire. Both halves of its table become their mean, so it loses little.
+    fn forget(&mut self, filter: usize, wire: usize) {
+        let entries = 1 << self.fan_in;
+        let per_filter = entries * self.sums.len();
+        let history = &mut self.history[filter * entries..][..entries];
+        let tables = &mut self.weights[filter * per_filter..][..per_filter];
+        for (clear, set) in pairs(entries, wire) {
+            let lean = history[set] / (history[clear] + history[set]);
+            for table in tables.chunks_mut(entries) {
+                let (Lanes(a), Lanes(b)) = (table[clear], table[set]);
+                let mean = Lanes(std::array::from_fn(|lane| a[lane] + lean * (b[lane] - a[lane])));
+                table[clear] = mean;
+                table[set] = mean;
+            }
+            history[clear] = history[clear].midpoint(history[set]);
+            history[set] = history[clear];
+        }
     }
 }
 
@@ -141,17 +157,23 @@ fn step(shard: &mut Shard, errors: &Errors, rate: f32, next: &Block, hardness: f
     let filters = tables.zip(shard.wires.chunks_exact(shard.fan_in).zip(&mut shard.addresses));
     let mut rates = [1.0; BLOCK];
     for ((tables, history), (wires, addresses)) in filters {
+        // `% BLOCK` changes no number, but spares a bounds check.
+        let entry_of =
+            |addresses: &[u8; BLOCK], sample: usize| usize::from(addresses[sample % BLOCK]);
+
         // The whole block counts before any step, or a common entry would overshoot.
         for &(sample, size) in &errors.samples {
-            history[usize::from(addresses[sample % BLOCK])] += size;
+            history[entry_of(addresses, sample)] += size;
         }
         for (rate, &(sample, _)) in rates.iter_mut().zip(&errors.samples) {
-            *rate = history[usize::from(addresses[sample % BLOCK])];
+            *rate = history[entry_of(addresses, sample)];
         }
-        for rates in
-            rates.as_chunks_mut::<LANES>().0.iter_mut().take(errors.samples.len().div_ceil(LANES))
-        {
-            rates.iter_mut().for_each(|history| *history = rate / history.max(1.0).sqrt());
+        // Each history becomes its rate, in whole vectors. Lanes past the last error are not used.
+        let (vectors, _) = rates.as_chunks_mut::<LANES>();
+        for vector in vectors.iter_mut().take(errors.samples.len().div_ceil(LANES)) {
+            for history in vector {
+                *history = rate / history.max(1.0).sqrt();
+            }
         }
         let earlier = std::mem::replace(addresses, next.read(wires));
 
@@ -159,8 +181,8 @@ fn step(shard: &mut Shard, errors: &Errors, rate: f32, next: &Block, hardness: f
             tables.chunks_exact_mut(entries).zip(&errors.gradients).zip(&mut shard.sums)
         {
             for (&(sample, _), rate) in errors.samples.iter().zip(rates) {
-                let (Lanes(weights), Lanes(gradient)) =
-                    (&mut table[usize::from(earlier[sample % BLOCK])], gradients[sample % BLOCK]);
+                let Lanes(weights) = &mut table[entry_of(&earlier, sample)];
+                let Lanes(gradient) = gradients[sample % BLOCK];
                 for lane in 0..LANES {
                     weights[lane] = (weights[lane] - rate * gradient[lane]).clamp(-1.0, 1.0);
                 }

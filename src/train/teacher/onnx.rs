@@ -2,7 +2,7 @@
 
 use crate::{
     input::InputKind,
-    train::{TrainError, gradient::softmax},
+    train::{TrainError, softmax::softmax},
 };
 use rayon::prelude::*;
 use std::{str::FromStr, sync::Arc};
@@ -22,12 +22,9 @@ impl FromStr for Scaling {
     fn from_str(text: &str) -> Result<Self, Self::Err> {
         let numbers: Option<Vec<f32>> =
             text.split(',').map(|number| number.trim().parse().ok()).collect();
+        let is_usable = |[mean, deviation]: &[f32; 2]| mean.is_finite() && deviation.is_normal();
         match numbers.as_deref().map(<[f32]>::as_chunks::<2>) {
-            Some((pairs @ ([_] | [_, _, _]), []))
-                if pairs
-                    .iter()
-                    .all(|[mean, deviation]| mean.is_finite() && deviation.is_normal()) =>
-            {
+            Some((pairs, [])) if matches!(pairs.len(), 1 | 3) && pairs.iter().all(is_usable) => {
                 Ok(Self(pairs.to_vec()))
             }
             _ => Err(
@@ -49,39 +46,9 @@ pub struct Network {
 }
 
 impl Network {
-    pub(super) fn new(
-        mut file: &[u8],
-        kind: &InputKind,
-        scaling: Scaling,
-    ) -> Result<Self, TrainError> {
+    pub(super) fn new(file: &[u8], kind: &InputKind, scaling: Scaling) -> Result<Self, TrainError> {
         let [width, height, channels] = kind.dimensions();
-        let mut load = || -> TractResult<_> {
-            let network = tract_onnx::onnx().model_for_read(&mut file)?;
-            let declared = network.clone().into_typed()?.input_fact(0)?.shape.clone();
-            let shape: Vec<_> = declared
-                .iter()
-                .map(|size| size.to_i64().map_or(BATCH, |size| size as usize))
-                .collect();
-            let fits = [
-                &[channels, height, width][..],
-                &[height, width, channels],
-                &[height, width],
-                &[kind.bytes()],
-            ];
-            let matches = |sizes: &[usize]| {
-                fits.contains(&sizes) && sizes.iter().product::<usize>() == kind.bytes()
-            };
-            if !shape.split_first().is_some_and(|(&batch, sizes)| batch > 0 && matches(sizes)) {
-                return Err(TractError::msg(format!(
-                    "its input has shape {declared:?}, but the data is {kind}"
-                )));
-            }
-            let network = network
-                .with_input_fact(0, f32::fact(&shape).into())?
-                .with_output_fact(0, Default::default())?;
-            Ok((network.into_optimized()?.into_runnable()?, shape))
-        };
-        let (plan, shape) = load().map_err(unusable)?;
+        let (plan, shape) = load(file, kind).map_err(unusable)?;
         let channels_first = shape[1..] == [channels, height, width];
         let mut network = Self { plan, shape, channels, channels_first, scaling, classes: 0 };
         network.classes = network.run(&vec![0; kind.bytes()])?.len() / network.shape[0];
@@ -93,7 +60,8 @@ impl Network {
         let batch_bytes: usize = self.shape.iter().product();
         let batches = inputs.par_chunks(batch_bytes).map(|inputs| self.run(inputs));
         let mut outputs = batches.collect::<Result<Vec<_>, _>>()?.concat();
-        outputs.truncate(inputs.len() / (batch_bytes / self.shape[0]) * self.classes);
+        let samples = inputs.len() / (batch_bytes / self.shape[0]);
+        outputs.truncate(samples * self.classes);
         if self.classes == 0 || outputs.iter().any(|output| !output.is_finite()) {
             return Err(unusable("its outputs are not finite scores"));
         }
@@ -112,7 +80,8 @@ impl Network {
         let mut values = vec![0.0; self.shape.iter().product()];
         let bytes = values.len() / self.shape[0];
         for (at, &byte) in inputs.iter().enumerate() {
-            let (within, channel) = (at % bytes, at % self.channels);
+            let within = at % bytes;
+            let channel = at % self.channels;
             let place = if self.channels_first {
                 channel * (bytes / self.channels) + within / self.channels
             } else {
@@ -127,6 +96,30 @@ impl Network {
         };
         run().map_err(unusable)
     }
+}
+
+/// The network, ready to run, and the shape of its input.
+fn load(mut file: &[u8], kind: &InputKind) -> TractResult<(Arc<TypedRunnableModel>, Vec<usize>)> {
+    let network = tract_onnx::onnx().model_for_read(&mut file)?;
+    let declared = network.clone().into_typed()?.input_fact(0)?.shape.clone();
+    let shape: Vec<_> =
+        declared.iter().map(|size| size.to_i64().map_or(BATCH, |size| size as usize)).collect();
+    if !is_batch_of(kind, &shape) {
+        let reason = format!("its input has shape {declared:?}, but the data is {kind}");
+        return Err(TractError::msg(reason));
+    }
+    let network = network
+        .with_input_fact(0, f32::fact(&shape).into())?
+        .with_output_fact(0, Default::default())?;
+    Ok((network.into_optimized()?.into_runnable()?, shape))
+}
+
+fn is_batch_of(kind: &InputKind, shape: &[usize]) -> bool {
+    let Some((&batch, sizes)) = shape.split_first() else { return false };
+    let [width, height, channels] = kind.dimensions();
+    let layouts: [&[usize]; 4] =
+        [&[channels, height, width], &[height, width, channels], &[height, width], &[kind.bytes()]];
+    batch > 0 && layouts.contains(&sizes) && sizes.iter().product::<usize>() == kind.bytes()
 }
 
 fn unusable(reason: impl std::fmt::Display) -> TrainError {

@@ -1,16 +1,14 @@
 //! Chooses what each filter reads: in a picture, nearby pixels, which show edges and corners.
 
-use crate::{
-    input::InputKind,
-    model::Wire,
-    train::{Recipe, TrainError, data::Data, thermometer},
-};
+use super::{TrainError, data::Data, recipe::Recipe, thermometer};
+use crate::{input::InputKind, model::Wire};
 use rand::{Rng, RngExt, seq::IndexedRandom};
+use std::ops::Range;
 
 /// Draws of a wire before a repeat, or one from outside the window, is accepted.
 const TRIES: usize = 200;
 
-pub(in crate::train) struct Wiring {
+pub(super) struct Wiring {
     /// For each pooled byte, its informative wires.
     levels: Vec<Vec<Wire>>,
     /// The bytes that have any.
@@ -21,7 +19,7 @@ pub(in crate::train) struct Wiring {
 }
 
 impl Wiring {
-    pub(in crate::train) fn new(data: &Data<'_>, recipe: &Recipe) -> Result<Self, TrainError> {
+    pub(super) fn new(data: &Data<'_>, recipe: &Recipe) -> Result<Self, TrainError> {
         let levels = thermometer::fit(data, recipe).into_iter();
         let levels: Vec<Vec<_>> =
             levels.map(|levels| levels.into_iter().flatten().collect()).collect();
@@ -36,17 +34,19 @@ impl Wiring {
         Ok(Self {
             levels,
             informative,
-            dimensions: recipe.pooling().dimensions(data.kind),
+            dimensions: recipe.pooling.dimensions(data.kind),
             window,
             fan_in: recipe.fan_in,
         })
     }
 
-    pub(in crate::train) fn draw(&self, filters: usize, rng: &mut impl Rng) -> Vec<Wire> {
+    pub(super) fn draw(&self, filters: usize, rng: &mut impl Rng) -> Vec<Wire> {
         let mut wires = Vec::new();
         for _ in 0..filters {
             let first = wires.len();
-            (0..self.fan_in).for_each(|_| wires.push(self.join(&wires[first..], rng)));
+            for _ in 0..self.fan_in {
+                wires.push(self.join(&wires[first..], rng));
+            }
         }
         wires
     }
@@ -54,17 +54,14 @@ impl Wiring {
     /// A random wire that fits in one window with `others`.
     pub(super) fn join(&self, others: &[Wire], rng: &mut impl Rng) -> Wire {
         let [width, height, channels] = self.dimensions;
-        let span = |place: &dyn Fn(usize) -> usize, size: usize| {
-            let places = || others.iter().map(|wire| place(wire.index as usize / channels));
-            let (low, high) = (places().min().unwrap_or(size), places().max().unwrap_or(0));
-            (high + 1).saturating_sub(self.window).min(low)
-                ..size.min((low + self.window).max(high + 1))
-        };
-        let (columns, rows) =
-            (span(&|pixel| pixel % width, width), span(&|pixel| pixel / width, height));
+        let pixels = others.iter().map(|wire| wire.index as usize / channels);
+        let columns = self.within_window(pixels.clone().map(|pixel| pixel % width), width);
+        let rows = self.within_window(pixels.map(|pixel| pixel / width), height);
         for _ in 0..TRIES {
-            let pixel = rng.random_range(rows.clone()) * width + rng.random_range(columns.clone());
-            let levels = &self.levels[pixel * channels + rng.random_range(..channels)];
+            let row = rng.random_range(rows.clone());
+            let column = rng.random_range(columns.clone());
+            let channel = rng.random_range(..channels);
+            let levels = &self.levels[(row * width + column) * channels + channel];
             if let Some(&wire) = levels.choose(rng).filter(|wire| !others.contains(wire)) {
                 return wire;
             }
@@ -72,5 +69,18 @@ impl Wiring {
         let anywhere =
             self.informative.choose(rng).and_then(|&index| self.levels[index].choose(rng));
         *anywhere.expect("some byte is informative")
+    }
+
+    /// The places on an axis of this size that fit in one window with `taken`, or lie among them.
+    fn within_window(
+        &self,
+        taken: impl Iterator<Item = usize> + Clone,
+        size: usize,
+    ) -> Range<usize> {
+        let low = taken.clone().min().unwrap_or(size);
+        let past_high = taken.max().unwrap_or(0) + 1;
+        let start = past_high.saturating_sub(self.window).min(low);
+        let end = (low + self.window).max(past_high).min(size);
+        start..end
     }
 }

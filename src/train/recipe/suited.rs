@@ -1,0 +1,74 @@
+//! The settings of a run that has no recipe.
+
+use super::{
+    file::RecipeFile,
+    overrides::{MethodName, Overrides},
+};
+use crate::input::InputKind;
+
+/// Small sets are passed over more often, so that every run shows about this many samples.
+const SAMPLES_SHOWN: usize = 3_000_000;
+/// This many held-out samples measure accuracy well enough, and the rest are better learned from.
+const MOST_HELD_OUT: f32 = 2000.0;
+
+impl Overrides {
+    /// Settings that suit a method, a kind of input and an amount of data.
+    pub fn suited_to(method: MethodName, kind: &InputKind, samples: usize) -> Self {
+        let settings = match method {
+            MethodName::Gradient => for_gradient(kind, samples),
+            MethodName::Bthowen => for_bthowen(kind),
+            MethodName::Bifurcation => Self {
+                filters: Some(100),
+                fan_in: Some(4),
+                levels: Some(3),
+                drop_uninformative: Some(0.05),
+                ..Self::default()
+            },
+        };
+        Self { method: Some(method), ..settings }
+    }
+}
+
+fn for_gradient(kind: &InputKind, samples: usize) -> Overrides {
+    let epochs = (SAMPLES_SHOWN / samples.max(1)).clamp(10, 400);
+    let validation = (MOST_HELD_OUT / samples as f32).min(0.1);
+    match *kind {
+        InputKind::Drawing => Overrides {
+            epochs: Some(2 * epochs),
+            validation: Some(validation),
+            ..RecipeFile::named("digits").expect("it is built in").settings
+        },
+        InputKind::Picture { colour, .. } => Overrides {
+            filters: Some(2000),
+            sharpness: Some(1.5),
+            margin: Some(1.5),
+            levels: Some(5),
+            window: Some(if colour { 4 } else { 6 }),
+            shift: Some(1.0),
+            gain: Some(0.1),
+            rewire: Some(0.3),
+            drop_uninformative: Some(0.005),
+            epochs: Some(epochs),
+            validation: Some(validation),
+            ..Overrides::default()
+        },
+        InputKind::Table(_) => Overrides {
+            levels: Some(31),
+            noise: Some(12),
+            rewire: Some(0.3),
+            epochs: Some(epochs),
+            validation: Some(validation.min(0.05)),
+            ..Overrides::default()
+        },
+    }
+}
+
+fn for_bthowen(kind: &InputKind) -> Overrides {
+    let plain = Overrides::default();
+    match kind {
+        InputKind::Table(_) => {
+            Overrides { levels: Some(15), fan_in: Some(12), entries: Some(2048), ..plain }
+        }
+        _ => Overrides { levels: Some(2), fan_in: Some(28), window: Some(3), ..plain },
+    }
+}
