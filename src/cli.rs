@@ -98,6 +98,7 @@ impl Command {
     /// Whether everything was accepted or proved.
     fn run(self, output: Output) -> Result<bool> {
         match self {
+            Self::Prove(command) => return command.run(output),
             Self::ProveBatch(command) => return command.run(output),
             Self::Verify(command) => return command.run(output),
             Self::Key(command) => return command.run(output),
@@ -105,7 +106,6 @@ impl Command {
             Self::Eval(command) => command.run(output)?,
             Self::Train(command) => command.run(output)?,
             Self::Evolve(command) => command.run(output)?,
-            Self::Prove(command) => command.run(output)?,
             Self::Inspect(command) => command.run(output)?,
             Self::Convert(command) => command.run(output)?,
             Self::Bench(command) => command.run(output)?,

@@ -30,6 +30,8 @@ mod table;
 #[cfg(test)]
 mod tests;
 
+#[cfg(feature = "disk")]
+pub(crate) use folder::{files_behind, is_named_as_data};
 use image::{
     DynamicImage, GrayImage,
     imageops::{FilterType, resize},

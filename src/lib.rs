@@ -31,6 +31,8 @@ pub mod classifier;
 pub mod cli;
 #[cfg(feature = "prover")]
 pub mod compute;
+#[cfg(feature = "disk")]
+pub mod disk;
 #[cfg(feature = "train")]
 pub mod evolve;
 mod field;

@@ -1,16 +1,17 @@
 use super::{
-    files::{self, ModelChoice, Readers},
+    class::WantedClass,
+    files::{self, ModelChoice},
     output::{Output, note},
 };
 use crate::{
     Prover,
     circuit::{Lookup, Variant},
-    format::FileKind,
+    disk::Outputs,
     proof::link,
     prover::{Backend, Disclosure},
     text::quoted,
 };
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use serde_json::json;
 use std::path::{Path, PathBuf};
 
@@ -28,6 +29,8 @@ pub(super) struct Prove {
     /// Where to write the proof. The secret that opens it goes to PROOF.opening.
     #[arg(short, long, value_name = "PROOF")]
     output: PathBuf,
+    #[command(flatten)]
+    class: WantedClass,
     #[command(flatten)]
     options: ProveOptions,
 }
@@ -84,60 +87,61 @@ impl ProveOptions {
 }
 
 impl Prove {
-    pub(super) fn run(self, output: Output) -> Result<()> {
-        let Self { input, output: path, options } = self;
-        let opening_path = files::with_suffix(&path, ".opening");
-        check_replaceable(&path, &opening_path)?;
+    pub(super) fn run(self, output: Output) -> Result<bool> {
+        let Self { input, output: path, class, options } = self;
+        let variant = options.circuit.variant(false);
+        let mut outputs = Outputs::new(options.model.model.iter().chain([&input]));
+        let destination = outputs.add_proof(&path, variant.sealed)?;
         let model = options.model.load()?;
         let input = files::load_input(&input, model.input())?;
 
-        let prover = Prover::with(&model, options.circuit.variant(false), options.backend)?;
+        let found = model.predict(&input)?.class;
+        if let Some(wanted) = class.find(model.labels())?
+            && wanted != found
+        {
+            return refuse(model.labels(), wanted, found, output);
+        }
+
+        let prover = Prover::with(&model, variant, options.backend)?;
         if let Some(adapter) = prover.adapter() {
             note(format!("Proving on {adapter}."));
         }
         let proved = prover.prove(&input, &options.disclosure())?;
-
-        let (label, bytes) = (&model.labels()[proved.class], proved.proof.to_bytes());
-        let mut lines = vec![format!("Proved that the model says {}.", quoted(label))];
-        lines.push(format!("Proof:   {} ({} bytes; safe to share)", path.display(), bytes.len()));
-        if let Some(kept) = files::set_aside(&opening_path)? {
+        let saved = destination.write(&proved)?;
+        if let Some(kept) = &saved.earlier_opening {
             note(format!("An earlier opening was kept as {}.", kept.display()));
         }
-        if let Some(opening) = &proved.opening {
-            files::write(&opening_path, &opening.to_bytes(), Readers::Owner)?;
-            lines.push(format!(
-                "Opening: {} (secret; it reveals the input)",
-                opening_path.display()
-            ));
-        }
-        files::write(&path, &bytes, Readers::Anyone)?;
-
         if options.site.is_none() {
             note(format!(
                 "The link points to {DEMO_SITE}, where `make demo` serves the page; --site changes that."
             ));
         }
+
+        let label = &model.labels()[proved.class];
+        let bytes = proved.proof.to_bytes().len();
         let link = link::to_proof(options.site.as_deref().unwrap_or(DEMO_SITE), &proved.proof);
+        let mut lines = vec![
+            format!("Proved that the model says {}.", quoted(label)),
+            format!("Proof:   {} ({bytes} bytes; safe to share)", path.display()),
+        ];
+        if let Some(opening) = &saved.opening {
+            lines.push(format!("Opening: {} (secret; it reveals the input)", opening.display()));
+        }
         lines.push(format!("Link:    {link}"));
         let json = json!({
             "class": proved.class, "label": label, "link": link, "backend": prover.backend(),
-            "proof_bytes": bytes.len(), "opening": proved.opening.map(|_| opening_path.to_string_lossy()),
+            "proof_bytes": bytes, "opening": saved.opening.as_deref().map(Path::to_string_lossy),
+            "seal": proved.proof.first_seal().map(|seal| seal.to_string()),
         });
-        output.result(json, lines)
+        output.result(json, lines)?;
+        Ok(true)
     }
 }
 
-fn check_replaceable(proof: &Path, opening: &Path) -> Result<()> {
-    files::check_destination(proof, [])?;
-    if proof.is_file() {
-        let name = proof.display();
-        ensure!(
-            !opening.exists() && !files::with_suffix(proof, ".openings").exists(),
-            "{name} exists, and a new proof would overwrite its opening; choose another name"
-        );
-        let is_proof =
-            proof.metadata()?.len() == 0 || files::kind_of(proof) == Some(FileKind::Proof);
-        ensure!(is_proof, "{name} exists and is not a proof; choose another name");
-    }
-    Ok(())
+fn refuse(labels: &[String], wanted: usize, found: usize, output: Output) -> Result<bool> {
+    let [wanted_label, label] = [wanted, found].map(|class| quoted(&labels[class]));
+    let error = format!("the model says {label}, not {wanted_label}, so nothing was written");
+    note(format!("error: {error}"));
+    output.result(json!({ "error": error, "class": found, "label": labels[found] }), [])?;
+    Ok(false)
 }

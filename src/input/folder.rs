@@ -71,6 +71,22 @@ pub(super) fn pictures(folder: &Path) -> Result<Vec<PathBuf>, DataError> {
     Ok(found)
 }
 
+/// Every file that reading `path` as an input or as either half of a data set may touch.
+#[cfg(feature = "disk")]
+pub(crate) fn files_behind(path: &Path) -> Vec<PathBuf> {
+    if !path.is_dir() {
+        return [path.to_owned()].into_iter().chain(super::idx::labels_beside(path)).collect();
+    }
+    let entries = WalkDir::new(path).follow_links(true).into_iter().flatten();
+    entries.map(walkdir::DirEntry::into_path).filter(|file| is_named_as_data(file)).collect()
+}
+
+/// Whether a file of this name is read where a data set is a folder.
+#[cfg(feature = "disk")]
+pub(crate) fn is_named_as_data(path: &Path) -> bool {
+    is_picture(path) || is_idx(path)
+}
+
 /// A folder's own entries, in name order.
 fn visible_entries(folder: &Path) -> Result<Vec<PathBuf>, DataError> {
     let mut paths = Vec::new();
@@ -100,6 +116,12 @@ fn is_picture(path: &Path) -> bool {
     image::ImageFormat::from_path(path).is_ok() || file_name(path).to_lowercase().ends_with(".heic")
 }
 
+fn is_idx(path: &Path) -> bool {
+    let name = file_name(path);
+    (name.contains("idx") || name.contains("ubyte"))
+        && (name.contains("images") || name.contains("labels"))
+}
+
 /// Whether it is the IDX images file of one half of a set.
 fn is_idx_half(path: &Path, split: Split) -> bool {
     let halves: &[&str] = match split {
@@ -107,9 +129,7 @@ fn is_idx_half(path: &Path, split: Split) -> bool {
         Split::Test => &["t10k-images", "test-images"],
     };
     let name = file_name(path);
-    path.is_file()
-        && (name.contains("idx") || name.contains("ubyte"))
-        && halves.iter().any(|half| name.contains(half))
+    path.is_file() && is_idx(path) && halves.iter().any(|half| name.contains(half))
 }
 
 fn file_name(path: &Path) -> Cow<'_, str> {

@@ -50,7 +50,7 @@ pub(super) fn is_idx(start: &[u8]) -> bool {
 }
 
 /// The labels file beside an images file. Either may be the gzipped one.
-fn labels_beside(images: &Path) -> Option<PathBuf> {
+pub(super) fn labels_beside(images: &Path) -> Option<PathBuf> {
     let name = images.file_name()?.to_str().filter(|name| name.contains("images"))?;
     let plain = name.trim_end_matches(".gz").replace("images", "labels").replace("idx3", "idx1");
     let candidates = [format!("{plain}.gz"), plain].map(|name| images.with_file_name(name));
