@@ -20,6 +20,8 @@
 //! The modules follow the data: [`input`], [`model`], [`circuit`], then a prover and
 //! [`verifier`], which share only [`proof`].
 
+#[cfg(feature = "disk")]
+pub mod batch;
 #[cfg(feature = "prover")]
 mod blocking;
 pub mod challenge;

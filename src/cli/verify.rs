@@ -15,7 +15,6 @@ use crate::{
     verifier::{Cause, Count, Refusal, Requirements, Verdict, Verifier},
 };
 use anyhow::{Context, Result, bail, ensure};
-pub(super) use folder::proof_files;
 use std::path::PathBuf;
 
 /// Check a proof, a link, or a folder of proofs.

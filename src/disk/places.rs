@@ -27,7 +27,7 @@ pub(crate) fn is_secrets_folder(path: &Path) -> bool {
 }
 
 /// Where a file is, or would be, once links are followed. Its folder must exist.
-pub(super) fn resolve(path: &Path) -> io::Result<PathBuf> {
+pub(crate) fn resolve(path: &Path) -> io::Result<PathBuf> {
     if path.symlink_metadata().is_ok() {
         return path.canonicalize();
     }

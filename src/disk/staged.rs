@@ -34,6 +34,11 @@ impl Staged {
         Self::filled(path, holds, |file| file.write_all(bytes).writing(path))
     }
 
+    pub(crate) fn copy_of(source: &Path, path: &Path, holds: Holds) -> Result<Self, DiskError> {
+        let mut source = fs::File::open(source).reading(source)?;
+        Self::filled(path, holds, |file| io::copy(&mut source, file).map(drop).writing(path))
+    }
+
     pub(crate) fn filled(
         path: &Path,
         holds: Holds,

@@ -216,3 +216,28 @@ pub(crate) struct Node {
     pub(crate) pixels: Vec<usize>,
     pub(crate) functions: Vec<u8>,
 }
+
+/// A batch's `job.json`. Being JSON, it depends on these names and on those of [`Variant`].
+#[cfg(feature = "disk")]
+#[derive(PartialEq, Serialize, Deserialize)]
+pub(crate) struct Job {
+    pub(crate) model: String,
+    pub(crate) variant: Variant,
+    pub(crate) disclosure: Disclosure,
+    pub(crate) samples: usize,
+    pub(crate) aggregate: Option<(usize, Shard)>,
+}
+
+#[cfg(feature = "disk")]
+#[derive(PartialEq, Serialize, Deserialize)]
+pub(crate) struct Disclosure {
+    pub(crate) message: String,
+    pub(crate) scores: bool,
+}
+
+#[cfg(feature = "disk")]
+#[derive(PartialEq, Serialize, Deserialize)]
+pub(crate) struct Shard {
+    pub(crate) remainder: usize,
+    pub(crate) count: usize,
+}

@@ -1,0 +1,68 @@
+//! What one run of a batch works with.
+
+use super::{
+    error::BatchError,
+    report::{Event, Failure, Flaw, Outcome, Replaced},
+    samples::Samples,
+    store::Store,
+};
+use crate::{Prover, circuit::Layout, model::Model, prover::Backend};
+use std::path::Path;
+
+pub(super) struct Run<'a> {
+    pub(super) model: &'a Model,
+    backend: Backend,
+    pub(super) samples: Samples,
+    pub(super) store: Store,
+    pub(super) observe: &'a dyn Fn(Event<'_>),
+}
+
+impl<'a> Run<'a> {
+    pub(super) fn new(
+        model: &'a Model,
+        backend: Backend,
+        samples: Samples,
+        store: Store,
+        observe: &'a dyn Fn(Event<'_>),
+    ) -> Self {
+        Self { model, backend, samples, store, observe }
+    }
+
+    pub(super) fn outcome(&self) -> Outcome {
+        Outcome { secrets: self.store.secrets.clone(), ..Outcome::default() }
+    }
+
+    pub(super) fn cpu_prover(&self) -> Result<Prover, BatchError> {
+        Ok(Prover::with(self.model, self.store.terms.variant, Backend::Cpu)?)
+    }
+
+    /// Moves to the back end that was asked for, to make `size` proofs at once.
+    pub(super) fn start(&self, cpu: &Prover, size: usize) -> Result<Prover, BatchError> {
+        let prover = cpu.on(self.backend, size)?;
+        (self.observe)(Event::Proving { adapter: prover.adapter().as_deref() });
+        Ok(prover)
+    }
+
+    pub(super) fn report_failures(&self, failed: &[Failure]) {
+        for failure in failed {
+            (self.observe)(Event::Failed(failure));
+        }
+    }
+
+    /// The store's lock must be held.
+    pub(super) fn set_aside(
+        &self,
+        file: &Path,
+        name: &str,
+        flaw: Flaw,
+    ) -> Result<Replaced, BatchError> {
+        let replaced = self.store.set_aside(file, name, flaw)?;
+        (self.observe)(Event::Replaced(&replaced));
+        Ok(replaced)
+    }
+}
+
+/// How many inputs to hold at once, if they may have this many advice cells in all.
+pub(super) fn inputs_at_once(layout: Layout, cells: usize) -> usize {
+    (cells / (layout.rows() * layout.advice_columns())).clamp(1, 64)
+}

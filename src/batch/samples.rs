@@ -1,0 +1,115 @@
+//! The samples of a run, read a group at a time so that memory does not grow with the data.
+
+use super::{error::BatchError, report::Failure};
+use crate::input::{InputKind, Source, Split};
+use rayon::prelude::*;
+use std::{num::NonZeroUsize, path::Path, str::FromStr};
+
+/// Every Nth sample, so that N runs can share a job.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Shard {
+    pub(super) remainder: usize,
+    pub(super) count: usize,
+}
+
+impl Shard {
+    /// Every sample.
+    pub const ALL: Self = Self { remainder: 0, count: 1 };
+
+    /// The samples whose index leaves the same remainder as `index` when divided by `count`.
+    /// So `index` may run from 0 to `count` − 1, or from 1 to `count`.
+    pub fn new(index: usize, count: usize) -> Option<Self> {
+        (count > 0 && index <= count).then(|| Self { remainder: index % count, count })
+    }
+}
+
+impl FromStr for Shard {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let numbers = text.split_once('/');
+        let shard =
+            numbers.and_then(|(index, count)| Self::new(index.parse().ok()?, count.parse().ok()?));
+        shard.ok_or("expected I/N, such as 2/8, with N positive and I at most N")
+    }
+}
+
+pub(super) struct Sample {
+    /// Its place in the data.
+    pub(super) index: usize,
+    pub(super) input: Vec<u8>,
+}
+
+pub(super) struct Samples {
+    pub(super) source: Source,
+    /// Samples from this index on are left out.
+    pub(super) end: usize,
+    pub(super) shard: Shard,
+}
+
+impl Samples {
+    pub(super) fn open(
+        data: &Path,
+        kind: &InputKind,
+        limit: Option<NonZeroUsize>,
+        shard: Shard,
+    ) -> Result<Self, BatchError> {
+        let source = Source::open(data, Split::Test, kind)?;
+        let end = limit.map_or(source.count(), |limit| source.count().min(limit.get()));
+        // A header may promise more samples than its file holds.
+        for raw in source.samples()?.take(end) {
+            raw?;
+        }
+        Ok(Self { source, end, shard })
+    }
+
+    /// The indices that this run is to prove.
+    pub(super) fn own(&self) -> impl ExactSizeIterator<Item = usize> + use<> {
+        (self.shard.remainder..self.end).step_by(self.shard.count)
+    }
+
+    pub(super) fn is_own(&self, index: usize) -> bool {
+        index < self.end && index % self.shard.count == self.shard.remainder
+    }
+
+    /// Calls `visit` with the readable samples among rising `indices`, `size` at a time but for
+    /// the last group, and lists the others.
+    pub(super) fn for_each_group(
+        &self,
+        indices: impl Iterator<Item = usize>,
+        size: usize,
+        mut visit: impl FnMut(Vec<Sample>) -> Result<(), BatchError>,
+    ) -> Result<Vec<Failure>, BatchError> {
+        let mut all = self.source.samples()?.enumerate();
+        let mut wanted = indices.map_while(|wanted| all.find(|(index, _)| *index == wanted)).fuse();
+        let mut group = Vec::new();
+        let mut failed = Vec::new();
+        loop {
+            let raws: Vec<_> = wanted.by_ref().take(size - group.len()).collect();
+            if raws.is_empty() {
+                break;
+            }
+            let read = raws.into_par_iter().map(|(index, raw)| {
+                let input = raw.and_then(|raw| self.source.input(index, &raw));
+                (index, input)
+            });
+            for (index, input) in read.collect::<Vec<_>>() {
+                match input {
+                    Ok(input) => group.push(Sample { index, input }),
+                    Err(error) => failed.push(Failure { index, error: error.to_string() }),
+                }
+            }
+            if group.len() == size {
+                visit(std::mem::take(&mut group))?;
+            }
+        }
+        if !group.is_empty() {
+            visit(group)?;
+        }
+        Ok(failed)
+    }
+}
+
+pub(super) fn inputs(samples: &[Sample]) -> Vec<&[u8]> {
+    samples.iter().map(|sample| sample.input.as_slice()).collect()
+}

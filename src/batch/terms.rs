@@ -1,0 +1,64 @@
+//! What all runs that write to one place must agree on.
+
+use super::samples::{Samples, Shard};
+use crate::{
+    circuit::Variant,
+    format::{Digest, v1},
+    model::Model,
+    proof::Statement,
+    prover::Disclosure,
+};
+
+pub(super) struct Terms {
+    model: Digest,
+    pub(super) variant: Variant,
+    pub(super) disclosure: Disclosure,
+    samples: usize,
+    /// An aggregate's limit and shard, which separate proofs may change between runs.
+    aggregate: Option<(usize, Shard)>,
+}
+
+impl Terms {
+    pub(super) fn new(
+        model: &Model,
+        variant: Variant,
+        disclosure: &Disclosure,
+        samples: &Samples,
+    ) -> Self {
+        Self {
+            model: model.digest(),
+            variant,
+            disclosure: disclosure.clone(),
+            samples: samples.source.count(),
+            aggregate: variant.aggregate.then_some((samples.end, samples.shard)),
+        }
+    }
+
+    /// Whether a run on these terms could have made this statement.
+    pub(super) fn describes(&self, statement: &Statement) -> bool {
+        statement.model == self.model
+            && statement.variant() == self.variant
+            && statement.message == self.disclosure.message
+            && statement.claims.iter().all(|claim| claim.scores.is_some() == self.disclosure.scores)
+    }
+
+    pub(super) fn to_json(&self) -> Vec<u8> {
+        serde_json::to_vec_pretty(&self.stored()).expect("a record is plain data")
+    }
+
+    pub(super) fn are_in(&self, json: &[u8]) -> bool {
+        serde_json::from_slice::<v1::Job>(json).is_ok_and(|record| record == self.stored())
+    }
+
+    fn stored(&self) -> v1::Job {
+        let Disclosure { message, scores } = self.disclosure.clone();
+        let store = |(end, Shard { remainder, count })| (end, v1::Shard { remainder, count });
+        v1::Job {
+            model: self.model.to_string(),
+            variant: self.variant.into(),
+            disclosure: v1::Disclosure { message, scores },
+            samples: self.samples,
+            aggregate: self.aggregate.map(store),
+        }
+    }
+}
