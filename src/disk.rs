@@ -11,9 +11,8 @@ mod outputs;
 mod places;
 mod staged;
 
-pub(crate) use contents::Contents;
-pub use contents::read;
-pub use contents::read_from;
+pub(crate) use contents::{Contents, read_ordinary};
+pub use contents::{read, read_from};
 pub(crate) use error::At;
 pub use error::{DiskError, DiskFault};
 pub use outputs::{Destination, Outputs, ProofDestination, SavedProof};

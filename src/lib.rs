@@ -38,6 +38,8 @@ pub mod disk;
 #[cfg(feature = "train")]
 pub mod evolve;
 mod field;
+#[cfg(feature = "disk")]
+pub mod folder;
 pub mod format;
 pub mod input;
 pub mod model;

@@ -91,11 +91,8 @@ impl Verifier {
 
     /// Checks a proof and any opening that came with it, and reports as every front end does.
     pub fn judge(&self, given: &Link, required: &Requirements) -> Verdict {
-        let accepted = self.verify(&given.proof, required).and_then(|verified| {
-            let Some(opening) = &given.opening else { return Ok(Accepted::new(&verified, None)) };
-            let index = verified.open(opening)?;
-            Ok(Accepted::new(&verified, Some((index, opening))))
-        });
+        let verified = self.verify(&given.proof, required);
+        let accepted = verified.and_then(|verified| verified.report(given.opening.as_ref()));
         accepted.map_or_else(|rejection| Verdict::Rejected(rejection.into()), Verdict::Accepted)
     }
 

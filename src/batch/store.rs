@@ -8,7 +8,7 @@ use super::{
     terms::Terms,
 };
 use crate::{
-    disk::{self, At, Destination, DiskError, DiskFault, Holds, Outputs, Staged},
+    disk::{self, At, Destination, DiskError, Holds, Outputs, Staged},
     format::Digest,
     proof::{Opening, Proof},
 };
@@ -217,10 +217,7 @@ pub(super) fn read_proof(path: &Path) -> Result<Option<Proof>, DiskError> {
 
 /// `None` if it is missing. A file that the system will not read is an error, and not damage.
 pub(super) fn read(path: &Path) -> Result<Option<Vec<u8>>, DiskError> {
-    if path.exists() && !path.is_file() {
-        return Err(DiskFault::Special.at(path));
-    }
-    path.exists().then(|| disk::read(path)).transpose()
+    path.exists().then(|| disk::read_ordinary(path)).transpose()
 }
 
 fn names_in(folder: &Path) -> Result<Vec<String>, DiskError> {

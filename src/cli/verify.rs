@@ -3,11 +3,12 @@ mod single;
 
 use super::{
     class::WantedClass,
-    files::{self, ModelChoice, Readers},
+    files::{self, ModelChoice},
     output::Output,
 };
 use crate::{
     circuit::Lookup,
+    disk::{Holds, Outputs},
     proof::{
         Key, Opening,
         link::{self, Link},
@@ -23,11 +24,12 @@ use std::path::PathBuf;
 Examples:
   zkwnn verify seven.proof --class 7 --message 'Ada, contest 12'
   zkwnn verify seven.proof --opening seven.proof.opening --save-input shown.png
-  zkwnn verify proofs/ --key digits.key
+  zkwnn verify proofs/ --key digits.key --count 1000
+  zkwnn verify entries/ --message-prefix 'contest 12: ' --openings reveals/
 
 Exit status: 0 if accepted, 1 if rejected, 2 if something cannot be read.")]
 pub(super) struct Verify {
-    /// A proof file, a link, or a folder of `.proof` files; `-` is standard input.
+    /// A proof file, a link, or a folder of those; `-` is standard input.
     #[arg(value_name = "PROOF|LINK|DIR")]
     proof: PathBuf,
     #[command(flatten)]
@@ -56,7 +58,10 @@ pub(super) struct Verify {
     /// Also require that this opening is the proof's.
     #[arg(long, value_name = "FILE")]
     opening: Option<PathBuf>,
-    /// Write the opened input here: a PNG, or for a table, its bytes as CSV.
+    /// Require that the openings and reveal links in this folder open every input.
+    #[arg(long, value_name = "DIR", conflicts_with_all = ["opening", "save_input"])]
+    openings: Option<PathBuf>,
+    /// Write the opened input here, for its owner alone: a PNG, or a table's bytes as CSV.
     #[arg(long, value_name = "FILE")]
     save_input: Option<PathBuf>,
 }
@@ -71,24 +76,22 @@ struct Checker {
 impl Verify {
     pub(super) fn run(self, output: Output) -> Result<bool> {
         let checker = self.checker()?;
-        if self.proof.is_dir() {
+        if self.proof.is_dir() || self.openings.is_some() {
             ensure!(
                 self.opening.is_none() && self.save_input.is_none(),
-                "an opening belongs to one proof, not a folder"
+                "an opening belongs to one proof, not a folder; see --openings"
             );
-            return folder::verify(&self.proof, &checker, output);
+            return folder::verify(&self.proof, self.openings.as_deref(), &checker, output);
         }
         let given = self.read_proof()?;
-        if let Some(path) = &self.save_input {
-            ensure!(
-                given.opening.is_some(),
-                "--save-input needs --opening, or a link that reveals its input"
-            );
-            files::check_destination(
-                path,
-                self.opening.iter().chain([&self.proof]).chain(&self.key).chain(&self.model.model),
-            )?;
-        }
+        let sources = [&self.opening, &self.key, &self.model.model].into_iter().flatten();
+        let mut outputs = Outputs::new(sources.chain([&self.proof]));
+        let saved_input = self.save_input.as_deref().map(|path| outputs.add(path, Holds::Secret));
+        let saved_input = saved_input.transpose()?;
+        ensure!(
+            saved_input.is_none() || given.opening.is_some(),
+            "--save-input needs --opening, or a link that reveals its input"
+        );
 
         let accepted = match checker.verifier.judge(&given, &checker.required) {
             Verdict::Accepted(accepted) => accepted,
@@ -98,8 +101,8 @@ impl Verify {
             }
             Verdict::Rejected(refusal) | Verdict::Unreadable(refusal) => bail!(refusal.reason),
         };
-        if let (Some(path), Some(input)) = (&self.save_input, &accepted.input) {
-            files::write(path, &checker.verifier.input().write(input)?, Readers::Anyone)?;
+        if let (Some(destination), Some(input)) = (saved_input, &accepted.input) {
+            destination.write(&checker.verifier.input().write(input)?)?;
         }
         single::show_accepted(&accepted, &checker, output)?;
         Ok(true)

@@ -17,6 +17,15 @@ pub fn read(path: &Path) -> Result<Vec<u8>, DiskError> {
     fill(Vec::with_capacity(length as usize), file, path)
 }
 
+/// As [`read`], for a path that the user did not name. Opening a pipe could wait for ever.
+pub(crate) fn read_ordinary(path: &Path) -> Result<Vec<u8>, DiskError> {
+    if path.metadata().reading(path)?.is_file() {
+        read(path)
+    } else {
+        Err(DiskFault::Special.at(path))
+    }
+}
+
 /// As [`read`], for a stream that errors call `name`.
 pub fn read_from(stream: impl Read, name: &Path) -> Result<Vec<u8>, DiskError> {
     fill(Vec::new(), stream, name)

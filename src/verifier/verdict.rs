@@ -104,6 +104,24 @@ pub enum Cause {
     ImpossibleInput,
 }
 
+impl Verdict {
+    /// What was proved, or why nothing was.
+    pub fn as_result(&self) -> Result<&Accepted, &Refusal> {
+        match self {
+            Self::Accepted(accepted) => Ok(accepted),
+            Self::Rejected(refusal) | Self::Unreadable(refusal) => Err(refusal),
+        }
+    }
+}
+
+impl Verified {
+    /// Checks the opening, if there is one, and says what was proved.
+    pub(crate) fn report(&self, opening: Option<&Opening>) -> Result<Accepted, Rejection> {
+        let index = opening.map(|opening| self.open(opening)).transpose()?;
+        Ok(Accepted::new(self, index.zip(opening)))
+    }
+}
+
 impl Accepted {
     /// `opened` is a claim's number with the opening that has been checked against it.
     pub(crate) fn new(verified: &Verified, opened: Option<(usize, &Opening)>) -> Self {

@@ -1,105 +1,177 @@
-//! Verifies a folder of proofs in batches.
+//! Shows the verdicts on a folder, in a form that can be published: it holds no input.
 
-use super::{Checker, explain};
+use super::{Checker, explain, single};
 use crate::{
-    cli::{files, output::Output, progress::progress_bar},
-    proof::Proof,
+    cli::{output::Output, progress::progress_bar},
+    folder::{Entry, FolderCheck, FolderReport, Gap, PassedOver},
     text::quoted,
-    verifier::repeated,
 };
-use anyhow::{Context, Result, ensure};
-use serde_json::json;
-use std::{
-    collections::BTreeMap,
-    fs, io,
-    path::{Path, PathBuf},
-};
+use anyhow::{Context, Result};
+use serde_json::{Value, json};
+use std::{collections::BTreeMap, path::Path};
 
-/// Proofs that are in memory at once.
-const BATCH: usize = 512;
-
-/// The `.proof` files of a folder, in name order.
-pub(in crate::cli) fn proof_files(folder: &Path) -> Result<Vec<PathBuf>> {
-    let entries = fs::read_dir(folder)
-        .and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>());
-    let mut paths = entries.with_context(|| folder.display().to_string())?;
-    // macOS leaves a `._NAME` beside each file on a foreign disk.
-    paths.retain(|path| {
-        !name(path).starts_with("._") && name(path).to_lowercase().ends_with(".proof")
+pub(super) fn verify(
+    folder: &Path,
+    openings: Option<&Path>,
+    checker: &Checker,
+    output: Output,
+) -> Result<bool> {
+    let check = FolderCheck { verifier: &checker.verifier, required: &checker.required, openings };
+    let bar = progress_bar(0);
+    let report = check.run(folder, |done, total| {
+        bar.set_length(total as u64);
+        bar.set_position(done as u64);
     });
-    paths.sort();
-    Ok(paths)
-}
-
-fn name(path: &Path) -> String {
-    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
-}
-
-pub(super) fn verify(folder: &Path, checker: &Checker, output: Output) -> Result<bool> {
-    let paths = proof_files(folder)?;
-    ensure!(!paths.is_empty(), "{} holds no .proof files", folder.display());
-    let (mut rejected, mut seals) = (BTreeMap::new(), Vec::new());
-    let (mut labels, mut messages) = (BTreeMap::<_, usize>::new(), BTreeMap::<_, usize>::new());
-    let mut unsealed = 0;
-
-    let bar = progress_bar(paths.len());
-    for paths in paths.chunks(BATCH) {
-        let (mut names, mut proofs) = (Vec::new(), Vec::new());
-        for path in paths {
-            match files::parse(path, Proof::from_bytes) {
-                Ok(proof) => (names.push(name(path)), proofs.push(proof)).0,
-                Err(error) => _ = rejected.insert(name(path), error.root_cause().to_string()),
-            }
-        }
-        for (name, verdict) in
-            names.into_iter().zip(checker.verifier.verify_batch(&proofs, &checker.required))
-        {
-            let verified = match verdict {
-                Ok(verified) => verified,
-                Err(rejection) => {
-                    rejected.insert(name, explain(&rejection.into()));
-                    continue;
-                }
-            };
-            *messages.entry(verified.message().to_owned()).or_default() += 1;
-            unsealed += usize::from(!verified.variant().sealed);
-            for claim in verified.claims() {
-                *labels.entry(claim.label.clone()).or_default() += 1;
-                seals.extend(claim.seal.map(|seal| (seal, name.clone())));
-            }
-        }
-        bar.inc(paths.len() as u64);
-    }
     drop(bar);
+    let report = report.with_context(|| format!("cannot check {}", folder.display()))?;
 
-    let (total, repeats) = (paths.len(), repeated(seals));
-    let mut lines = vec![match rejected.len() {
-        0 => format!("Accepted: all {total} proofs."),
-        bad => format!("Rejected: {bad} of {total} proofs."),
-    }];
-    lines.extend(rejected.iter().map(|(name, reason)| format!("  {name}: {reason}")));
+    let shown = Shown::new(&report, openings.is_some());
+    let mut lines = vec![shown.headline()];
     lines.extend(checker.trust());
-    lines.extend(
-        (unsealed > 0)
-            .then(|| format!("UNSEALED: {unsealed} of the accepted proofs commit to no input.")),
-    );
-    lines.extend(
-        messages.iter().map(|(message, count)| format!("Message {}: {count}", quoted(message))),
-    );
-    lines.extend(labels.iter().map(|(label, count)| format!("Class {}: {count}", quoted(label))));
-    lines.extend(
-        repeats.iter().map(|names| format!("Repeated seal, so one input: {}", names.join(", "))),
-    );
-    lines.push(
-        "Not proved: that the inputs differ or come from any data set, and so no accuracy.".into(),
-    );
+    lines.extend(report.entries.iter().map(|entry| shown.entry_line(entry)));
+    lines.extend(shown.totals());
+    lines.extend(shown.warnings());
+    let mut json = shown.to_json();
+    json["model"] = json!(checker.verifier.model().to_string());
+    json["key_fingerprint"] = json!(checker.key_fingerprint);
+    output.result(json, lines)?;
+    Ok(report.is_accepted())
+}
 
-    let rejections: Vec<_> =
-        rejected.iter().map(|(file, reason)| json!({ "file": file, "reason": reason })).collect();
-    let json = json!({
-        "accepted": rejected.is_empty(), "total": total, "rejected": rejections, "repeated_seals": repeats,
-        "labels": labels, "messages": messages, "unsealed": unsealed,
-        "model": checker.verifier.model().to_string(), "key_fingerprint": checker.key_fingerprint,
-    });
-    output.result(json, lines).map(|()| rejected.is_empty())
+struct Shown<'a> {
+    report: &'a FolderReport,
+    /// Whether every input had to be opened.
+    all_opened: bool,
+    labels: BTreeMap<&'a str, usize>,
+    messages: BTreeMap<&'a str, usize>,
+    unsealed: usize,
+}
+
+impl<'a> Shown<'a> {
+    fn new(report: &'a FolderReport, all_opened: bool) -> Self {
+        let mut shown = Self {
+            report,
+            all_opened,
+            labels: BTreeMap::new(),
+            messages: BTreeMap::new(),
+            unsealed: 0,
+        };
+        for accepted in report.accepted() {
+            *shown.messages.entry(&accepted.message).or_default() += 1;
+            shown.unsealed += usize::from(!accepted.sealed);
+            for claim in &accepted.claims {
+                *shown.labels.entry(&claim.label).or_default() += 1;
+            }
+        }
+        shown
+    }
+
+    fn headline(&self) -> String {
+        let FolderReport { entries, inputs, passed_over, .. } = self.report;
+        let total = entries.len();
+        let mut line = match total - self.report.accepted().count() {
+            0 if self.report.is_accepted() => format!("Accepted: all {total} proofs."),
+            0 => format!("Rejected, though all {total} proofs are true."),
+            bad => format!("Rejected: {bad} of {total} proofs."),
+        };
+        if let Some(wanted) = self.report.missed_count {
+            line += &format!(" Different inputs: {inputs}, not the required {wanted}.");
+        }
+        if !passed_over.is_empty() {
+            line += &format!(" Other files, not checked: {}.", passed_over.len());
+        }
+        line
+    }
+
+    fn entry_line(&self, Entry { file, verdict }: &Entry) -> String {
+        let file = quoted(file);
+        let accepted = match verdict.as_result() {
+            Ok(accepted) => accepted,
+            Err(refusal) => return format!("  {file}: REJECTED: {}", explain(refusal)),
+        };
+        let message = quoted(&accepted.message);
+        let opened = if self.all_opened { ", opened" } else { "" };
+        let [claim] = accepted.claims.as_slice() else {
+            return format!(
+                "  {file}: {} INPUTS, message {message}{opened}",
+                accepted.claims.len()
+            );
+        };
+        let seal = claim.seal.as_ref().map_or("UNSEALED".into(), |seal| format!("seal {seal}"));
+        format!("  {file}: class {}, message {message}, {seal}{opened}", quoted(&claim.label))
+    }
+
+    fn totals(&self) -> Vec<String> {
+        let messages =
+            self.messages.iter().map(|(text, count)| format!("Message {}: {count}", quoted(text)));
+        let labels =
+            self.labels.iter().map(|(label, count)| format!("Class {}: {count}", quoted(label)));
+        messages.chain(labels).collect()
+    }
+
+    fn warnings(&self) -> Vec<String> {
+        let FolderReport { passed_over, secrets, gaps, repeated_seals, unused_openings, .. } =
+            self.report;
+        let mut lines = Vec::new();
+        if self.unsealed > 0 {
+            let count = self.unsealed;
+            lines.push(format!("UNSEALED: {count} of the accepted proofs commit to no input."));
+        }
+        for files in repeated_seals {
+            let files: Vec<_> = files.iter().map(|file| quoted(file)).collect();
+            lines.push(format!("Repeated seal, so one input: {}", files.join(", ")));
+        }
+        for Gap { first, last } in gaps {
+            let end = if first == last { String::new() } else { format!(" to {}", quoted(last)) };
+            lines.push(format!("Missing: {}{end}", quoted(first)));
+        }
+        for (heading, files) in
+            [("Not checked", passed_over), ("Unused among the openings", unused_openings)]
+        {
+            for PassedOver { file, reason } in files {
+                lines.push(format!("{heading}: {}: {reason}", quoted(file)));
+            }
+        }
+        for file in secrets {
+            lines.push(format!(
+                "SECRET: {} can give an input away, so do not share it.",
+                quoted(file)
+            ));
+        }
+        lines.push(
+            "Not proved: that the inputs differ or come from any data set, and so no accuracy."
+                .into(),
+        );
+        lines
+    }
+
+    fn to_json(&self) -> Value {
+        let report = self.report;
+        let entries: Vec<_> = report.entries.iter().map(|entry| self.entry_json(entry)).collect();
+        let rejected = entries.iter().filter(|entry| entry["accepted"] == false);
+        let rejected: Vec<_> = rejected
+            .map(|entry| json!({ "file": entry["file"], "reason": entry["reason"] }))
+            .collect();
+        json!({
+            "accepted": report.is_accepted(), "total": entries.len(), "count": report.inputs,
+            "entries": entries, "rejected": rejected, "repeated_seals": report.repeated_seals,
+            "labels": self.labels, "messages": self.messages, "unsealed": self.unsealed,
+            "gaps": report.gaps, "not_checked": report.passed_over, "secrets": report.secrets,
+            "unused_openings": report.unused_openings,
+        })
+    }
+
+    fn entry_json(&self, Entry { file, verdict }: &Entry) -> Value {
+        let mut json = match verdict.as_result() {
+            Ok(accepted) => single::accepted_json(accepted),
+            Err(refusal) => single::rejected_json(refusal),
+        };
+        let is_accepted = verdict.as_result().is_ok();
+        json["file"] = json!(file);
+        json["verdict"] = json!(if is_accepted { "accepted" } else { "rejected" });
+        if is_accepted && self.all_opened {
+            json["opened"] = json!(true);
+        }
+        json
+    }
 }

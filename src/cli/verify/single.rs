@@ -10,13 +10,18 @@ use anyhow::Result;
 use serde_json::{Value, json};
 
 pub(super) fn show_rejected(refusal: &Refusal, output: Output) -> Result<()> {
-    let reason = explain(refusal);
-    let json = json!({ "accepted": false, "class": null, "label": null, "reason": reason });
-    output.result(json, [format!("Rejected: {reason}.")])
+    output.result(rejected_json(refusal), [format!("Rejected: {}.", explain(refusal))])
+}
+
+pub(super) fn rejected_json(refusal: &Refusal) -> Value {
+    json!({
+        "accepted": false, "class": null, "label": null, "message": null, "seal": null,
+        "reason": explain(refusal),
+    })
 }
 
 pub(super) fn show_accepted(accepted: &Accepted, checker: &Checker, output: Output) -> Result<()> {
-    let mut json = to_json(accepted);
+    let mut json = accepted_json(accepted);
     json["model"] = json!(accepted.model);
     json["key_fingerprint"] = json!(checker.key_fingerprint);
     let mut lines = vec![headline(accepted)];
@@ -25,7 +30,7 @@ pub(super) fn show_accepted(accepted: &Accepted, checker: &Checker, output: Outp
     output.result(json, lines)
 }
 
-pub(super) fn to_json(accepted: &Accepted) -> Value {
+pub(super) fn accepted_json(accepted: &Accepted) -> Value {
     let mut json = match accepted.finding() {
         Some(finding) => json!(finding),
         None => json!({ "class": null, "label": null, "seal": null }),
