@@ -4,13 +4,12 @@ use super::{
     report::Report,
 };
 use crate::{
-    classifier::{Classifier, Evaluation, Scores},
-    compute::{Gpu, GpuModel},
+    classifier::Scores,
     input::{Dataset, Split},
     prover::Backend,
     text::quoted,
 };
-use anyhow::{Result, bail, ensure};
+use anyhow::Result;
 use pollster::block_on;
 use serde_json::json;
 use std::path::PathBuf;
@@ -43,38 +42,26 @@ impl Eval {
         let classifier = self.model.load_classifier()?;
         let dataset =
             Dataset::load(DataPath::new(&self.data)?.path(), Split::Test, classifier.input())?;
-        let scores = match (self.backend, &classifier) {
-            (Backend::Gpu, Classifier::Weightless(model)) => {
-                let on_gpu = GpuModel::new(block_on(Gpu::request(true))?, model)?;
+        let scores = match block_on(classifier.on_gpu(self.backend))? {
+            Some(on_gpu) => {
                 note(format!("Classifying on {}.", on_gpu.gpu()));
                 Scores::Votes(block_on(on_gpu.scores(dataset.inputs()))?)
             }
-            (Backend::Gpu, Classifier::Evolved(_)) => {
-                bail!("an evolved classifier runs only on the CPU")
-            }
-            _ => classifier.scores(dataset.inputs())?,
+            None => classifier.scores(dataset.inputs())?,
         };
 
-        let (labels, evaluation) =
-            (classifier.labels(), Evaluation::new(classifier.labels(), &dataset, &scores));
-        let (correct, total, accuracy) =
-            (evaluation.correct(), evaluation.total(), evaluation.accuracy());
-        if let Some(stranger) = dataset.labels().iter().find(|label| !labels.contains(label)) {
-            ensure!(
-                evaluation.unknown < total,
-                "no label, such as {}, is among the model's: {}",
-                quoted(stranger),
-                labels.join(", ")
-            );
+        let evaluation = classifier.judge(&dataset, &scores)?;
+        if let Some(&first) = evaluation.unknown.first() {
             note(format!(
                 "{} samples have a label that the model lacks, such as {}; they count as wrong.",
-                evaluation.unknown,
-                quoted(stranger)
+                evaluation.unknown.len(),
+                quoted(&dataset.labels()[first])
             ));
         }
         if let Some(path) = &self.scores {
-            let lines: String =
-                scores.to_strings().chunks(labels.len()).map(|row| row.join(",") + "\n").collect();
+            let cells = scores.to_strings();
+            let rows = cells.chunks(classifier.labels().len());
+            let lines: String = rows.map(|row| row.join(",") + "\n").collect();
             files::write(path, lines.as_bytes(), Readers::Anyone)?;
         }
         if let Some(path) = &self.report {
@@ -82,6 +69,9 @@ impl Eval {
             report.evaluation(&classifier, &dataset, "samples")?;
             report.save(path)?;
         }
+        let correct = evaluation.correct();
+        let total = evaluation.total();
+        let accuracy = evaluation.accuracy();
         let json = json!({ "correct": correct, "total": total, "accuracy": accuracy });
         output.result(json, [format!("{:.2}%: {correct} of {total} correct", 100.0 * accuracy)])
     }

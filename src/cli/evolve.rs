@@ -7,16 +7,16 @@ use super::{
 };
 use crate::{
     classifier::Classifier,
-    evolve::{Chain, ChainSettings, History, Mode, Mutation, Primitive, Search},
+    evolve::{Evolved, History, Primitive, SearchOptions},
     input::{DataOptions, Dataset},
 };
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use clap::ValueEnum;
 use serde_json::json;
-use std::{num::NonZeroUsize, ops::ControlFlow, path::PathBuf, time::Instant};
+use std::{ops::ControlFlow, path::PathBuf, time::Instant};
 
-/// The length of a run that has no other bound, in seconds.
-const DEFAULT_TIME: f64 = 60.0;
+/// The most points in the chart of losses.
+const MAX_POINTS: usize = 500;
 
 /// Evolve a classifier from primitive functions, with no trained weights. Ctrl-C keeps the best.
 #[derive(clap::Args)]
@@ -31,39 +31,8 @@ pub(super) struct Evolve {
     /// Where to write the classifier.
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
-    /// What to evolve. The default is `network`.
-    #[arg(long, value_enum)]
-    mode: Option<ModeName>,
-    /// Stop after this long. The default is 60, unless --generations is given.
-    #[arg(long, value_name = "SECONDS")]
-    time: Option<f64>,
-    /// Stop after this many generations.
-    #[arg(long, value_name = "N")]
-    generations: Option<NonZeroUsize>,
-    /// Candidates in a generation. The default is 25 chains or 512 networks.
-    #[arg(long, value_name = "N")]
-    population: Option<usize>,
-    /// Training samples that fitness is measured on. The default is 1,000 for chains, else 60,000.
-    #[arg(long, value_name = "N")]
-    samples: Option<usize>,
-    /// The mutations to use. The default is all that apply; the original search has `redraw`.
-    #[arg(long, value_enum, value_delimiter = ',')]
-    mutations: Vec<Mutation>,
-    /// Chain: draw functions until at most this many values are left.
-    #[arg(long, default_value_t = 5, value_name = "N")]
-    pixel_limit: usize,
-    /// Chain: the share of a chain that a redraw keeps.
-    #[arg(long, default_value_t = 0.2)]
-    share: f32,
-    /// Chain: evaluate these functions, or with --time or --generations, start from them.
-    #[arg(long, value_name = "FUNCTIONS")]
-    chain: Option<Chain>,
-    /// Network: the one weight that all nodes share.
-    #[arg(long, default_value_t = 0.5)]
-    weight: f32,
-    /// Seeds every random choice.
-    #[arg(long, default_value_t = 0)]
-    seed: u64,
+    #[command(flatten)]
+    search: SearchOptions,
     /// Write a report with the primitives, the loss by generation and the accuracy by class.
     #[arg(long, value_name = "FILE.html")]
     report: Option<PathBuf>,
@@ -71,46 +40,36 @@ pub(super) struct Evolve {
     options: DataOptions,
 }
 
-#[derive(Clone, Copy, PartialEq, ValueEnum)]
-enum ModeName {
-    /// For each class, a sum of small functions over chosen pixels.
-    Network,
-    /// One chain of functions over the whole picture.
-    Chain,
-}
-
 impl Evolve {
     pub(super) fn run(self, output: Output) -> Result<()> {
         let start = Instant::now();
-        ensure!(
-            self.chain.is_none() || self.mode != Some(ModeName::Network),
-            "--chain needs --mode chain"
-        );
-        ensure!(self.time.is_none_or(|time| time >= 0.0), "--time cannot be negative");
+        let (search, limits) = self.search.plan()?;
         files::check_destinations(self.report.iter().chain([&self.output]), [&self.data])?;
         let dataset =
             data::load(std::slice::from_ref(&self.data), &self.options, None, true)?.remove(0);
 
-        let is_unbounded = self.time.is_none() && self.generations.is_none();
-        let only_given = is_unbounded && self.chain.is_some();
-        let generations =
-            if only_given { 1 } else { self.generations.map_or(usize::MAX, NonZeroUsize::get) };
-        let time = self.time.unwrap_or(if is_unbounded { DEFAULT_TIME } else { f64::INFINITY });
-        let (watch, searching) = (Watch::new()?, Instant::now());
-        let (evolved, history) =
-            self.search(only_given).run(&dataset, |History { losses, .. }| {
-                let done = (losses.len() as f64 / generations as f64)
-                    .max(start.elapsed().as_secs_f64() / time);
-                let status =
-                    format!("generation {}, loss {:.4}", losses.len(), losses[losses.len() - 1]);
-                watch.update((100.0 * done.min(1.0)) as usize, 100, Some(status))?;
-                if done < 1.0 { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
-            })?;
+        let watch = Watch::new()?;
+        let searching = Instant::now();
+        let (evolved, history) = search.run(&dataset, |history| {
+            let done = limits.share_done(history, start.elapsed());
+            let status =
+                format!("generation {}, loss {:.4}", history.generations(), history.loss());
+            watch.update((100.0 * done) as usize, 100, Some(status))?;
+            if done < 1.0 { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        })?;
         let rate = history.candidates as f64 / searching.elapsed().as_secs_f64();
         drop(watch);
-        files::write(&self.output, &evolved.to_bytes(), Readers::Anyone)?;
 
-        let (generations, loss) = (history.losses.len(), history.losses[history.losses.len() - 1]);
+        files::write(&self.output, &evolved.to_bytes(), Readers::Anyone)?;
+        if let Some(path) = &self.report {
+            report(&evolved, &history, &dataset)?.save(path)?;
+        }
+        self.show(&evolved, &history, rate, output)
+    }
+
+    fn show(&self, evolved: &Evolved, history: &History, rate: f64, output: Output) -> Result<()> {
+        let generations = history.generations();
+        let loss = history.loss();
         let mut lines = vec![
             format!("Wrote {}: {evolved}.", self.output.display()),
             format!(
@@ -118,84 +77,54 @@ impl Evolve {
             ),
         ];
         for (mutation, (count, gain)) in &history.gains {
-            let name = mutation.to_possible_value().expect("every mutation has a name");
-            lines.push(format!(
-                "{:<18} {count:>6} taken, {gain:>8.4} off the loss",
-                name.get_name()
-            ));
-        }
-        if let Some(path) = &self.report {
-            report(&Classifier::Evolved(evolved), &history, &dataset)?.save(path)?;
+            let value = mutation.to_possible_value().expect("every mutation has a name");
+            let name = value.get_name();
+            lines.push(format!("{name:<18} {count:>6} taken, {gain:>8.4} off the loss"));
         }
         let json = json!({
-            "loss": loss, "generations": generations, "candidates": history.candidates,
-            "candidates_per_second": rate, "mutations": history.gains,
+            "loss": loss,
+            "generations": generations,
+            "candidates": history.candidates,
+            "candidates_per_second": rate,
+            "mutations": history.gains,
         });
         output.result(json, lines)
     }
-
-    fn search(&self, only_given: bool) -> Search {
-        let (mode, population, samples) =
-            if self.mode == Some(ModeName::Chain) || self.chain.is_some() {
-                let settings = ChainSettings {
-                    pixel_limit: self.pixel_limit,
-                    share: self.share,
-                    start: self.chain.clone(),
-                };
-                (Mode::Chain(settings), 25, 1000)
-            } else {
-                (Mode::Network { weight: self.weight }, 512, 60_000)
-            };
-        Search {
-            mutations: if self.mutations.is_empty() {
-                Mutation::all_for(&mode)
-            } else {
-                self.mutations.clone()
-            },
-            population: if only_given { 1 } else { self.population.unwrap_or(population) },
-            samples: self.samples.unwrap_or(samples),
-            seed: self.seed,
-            mode,
-        }
-    }
 }
 
-fn report(classifier: &Classifier, history: &History, dataset: &Dataset) -> Result<Report> {
+fn report(evolved: &Evolved, history: &History, dataset: &Dataset) -> Result<Report> {
     let mut report = Report::new("Evolution");
     report.heading("Best loss by generation");
-    let losses: Vec<_> =
-        (1..).map(|generation| generation as f32).zip(history.losses.iter().copied()).collect();
-    let some: Vec<_> = losses.iter().copied().step_by(losses.len().div_ceil(500)).collect();
-    report.chart(
-        &some,
-        if some.len() > 1 { Marks::Line } else { Marks::Dots },
-        ["generation", "loss"],
-        (640, 360),
-    )?;
-    report.evaluation(classifier, dataset, "training samples")?;
+    let losses = (1..).zip(&history.losses).map(|(generation, &loss)| (generation as f32, loss));
+    let some: Vec<_> = losses.step_by(history.generations().div_ceil(MAX_POINTS)).collect();
+    report.chart(&some, Marks::Line, ["generation", "loss"], (640, 360))?;
+    report.evaluation(&Classifier::Evolved(evolved.clone()), dataset, "training samples")?;
 
     report.heading("Shares of the primitives");
-    let share = |used: &[Primitive], primitive| {
-        used.iter().filter(|&&p| p == primitive).count() as f32 / used.len().max(1) as f32
-    };
-    let shares = Primitive::ALL
-        .map(|p| (p.to_string(), [share(&history.first, p), share(&history.last, p)]));
+    let shares = Primitive::ALL.map(|primitive| {
+        let shares = [&history.first, &history.last].map(|used| share_of(primitive, used));
+        (primitive.to_string(), shares)
+    });
     report.bars(["first generation", "last generation"], shares.into_iter(), 0.3);
 
     report.heading("The primitives");
     report.paragraph("Each is applied to the list of whole numbers from −100 to 100.");
-    let range: Vec<_> = (-100i8..=100).map(f32::from).collect();
     for primitive in Primitive::ALL {
-        let values = primitive.of(&range);
-        let at = |index: usize| range[index * (range.len() - 1) / (values.len() - 1)];
-        // ln 0 is clamped to a million below zero, which would flatten the rest.
-        let points: Vec<_> = values
-            .iter()
-            .enumerate()
-            .map(|(index, &y)| (at(index), y))
-            .filter(|(_, y)| y.abs() < 1e6)
-            .collect();
-        report.chart(&points, Marks::Line, [primitive.name(), ""], (230, 170))?;
+        report.chart(&graph(primitive), Marks::Line, [primitive.name(), ""], (230, 170))?;
     }
     Ok(report)
+}
+
+fn share_of(primitive: Primitive, used: &[Primitive]) -> f32 {
+    used.iter().filter(|&&other| other == primitive).count() as f32 / used.len().max(1) as f32
+}
+
+fn graph(primitive: Primitive) -> Vec<(f32, f32)> {
+    let range: Vec<_> = (-100i8..=100).map(f32::from).collect();
+    let values = primitive.of(&range);
+    // A list that shrinks is spread over the whole range again.
+    let x = |index: usize| range[index * (range.len() - 1) / (values.len() - 1)];
+    let points = values.iter().enumerate().map(|(index, &y)| (x(index), y));
+    // ln 0 is clamped to a million below zero, which would flatten the rest.
+    points.filter(|(_, y)| y.abs() < 1e6).collect()
 }

@@ -1,6 +1,7 @@
 //! What to do about a library error. The library states causes, and only this module adds flags.
 
 use crate::{
+    evolve::EvolveError,
     input::{DataError, DataFault, TableError},
     train::TrainError,
 };
@@ -16,6 +17,8 @@ fn for_cause(cause: &(dyn Error + 'static)) -> Option<&'static str> {
         for_data(error)
     } else if let Some(error) = cause.downcast_ref() {
         for_training(error)
+    } else if let Some(error) = cause.downcast_ref() {
+        for_evolving(error)
     } else {
         None
     }
@@ -46,6 +49,14 @@ fn for_training(error: &TrainError) -> Option<&'static str> {
         TrainError::NoSelection => Some("--from needs --select alpha-beta or qubo"),
         TrainError::NoScaling => Some("give --teacher-scaling MEAN,DEVIATION"),
         TrainError::NoOnnx => Some("build it with `--features onnx`"),
+        _ => None,
+    }
+}
+
+fn for_evolving(error: &EvolveError) -> Option<&'static str> {
+    match error {
+        EvolveError::ChainForNetwork => Some("--chain needs --mode chain"),
+        EvolveError::NegativeTime => Some("give --time 0 or more"),
         _ => None,
     }
 }

@@ -34,7 +34,8 @@ impl ModelChoice {
 impl Predict {
     pub(super) fn run(self, output: Output) -> Result<()> {
         let classifier = self.model.load_classifier()?;
-        let scores = classifier.scores(&files::load_input(&self.input, classifier.input())?)?;
+        let input = files::load_input(&self.input, classifier.input())?;
+        let scores = classifier.scores(&input)?;
         let class = scores.winners(classifier.labels().len())[0];
         let label = &classifier.labels()[class];
         output.result(

@@ -1,9 +1,9 @@
 //! The original search: whole pictures go through one chain of functions.
 
 use super::{
-    Genome, History, Mutation, Population, Primitive, Search,
-    mutation::{draw, swap_two},
-    primitive::{LANES, Values, mean_after, scaled},
+    history::{History, Population},
+    mutation::{Mutation, draw, swap_two},
+    primitive::{LANES, Primitive, Values, mean_after, scaled},
 };
 use rand::{RngExt, seq::IndexedRandom};
 use rand_chacha::ChaCha8Rng;
@@ -47,16 +47,20 @@ impl Chain {
         limit: usize,
         rng: &mut ChaCha8Rng,
     ) -> Self {
-        let endless =
-            functions.into_iter().chain(std::iter::repeat_with(|| draw(rng))).take(MAX_LENGTH);
-        let needed = |function: &Primitive| {
-            let after = function.length_after(length);
-            std::mem::replace(&mut length, after) > limit
-        };
-        Self(endless.take_while(needed).collect())
+        let endless = functions.into_iter().chain(std::iter::repeat_with(|| draw(rng)));
+        let mut needed = Vec::new();
+        for function in endless.take(MAX_LENGTH) {
+            if length <= limit {
+                break;
+            }
+            length = function.length_after(length);
+            needed.push(function);
+        }
+        Self(needed)
     }
 }
 
+/// For each byte, its value in each of up to [`LANES`] inputs, which are repeated to fill them.
 fn transposed(inputs: &[&[u8]]) -> Vec<Values> {
     (0..inputs[0].len())
         .map(|at| scaled(std::array::from_fn(|lane| inputs[lane % inputs.len()][at])))
@@ -64,116 +68,145 @@ fn transposed(inputs: &[&[u8]]) -> Vec<Values> {
 }
 
 pub(super) struct Chains<'a> {
-    search: &'a Search,
     settings: &'a ChainSettings,
-    /// Groups of samples, and their classes' numbers.
-    samples: Vec<(Vec<Values>, Vec<f32>)>,
+    size: usize,
+    mutations: &'a [Mutation],
+    samples: Vec<Group>,
     /// From the lowest loss up.
-    ranked: Vec<(f32, Chain)>,
+    ranked: Vec<Judged>,
+}
+
+/// Up to [`LANES`] samples.
+struct Group {
+    inputs: Vec<Values>,
+    class_numbers: Vec<f32>,
+}
+
+struct Candidate {
+    chain: Chain,
+    /// What made it from its parent, if it has one.
+    mutation: Option<Mutation>,
+}
+
+struct Judged {
+    candidate: Candidate,
+    loss: f32,
 }
 
 impl<'a> Chains<'a> {
     pub(super) fn new(
-        search: &'a Search,
         settings: &'a ChainSettings,
+        size: usize,
+        mutations: &'a [Mutation],
         samples: &[(&[u8], usize)],
     ) -> Self {
         let group = |samples: &[(&[u8], usize)]| {
-            let (inputs, classes): (Vec<_>, _) =
+            let (inputs, class_numbers): (Vec<_>, _) =
                 samples.iter().map(|&(input, class)| (input, class as f32)).unzip();
-            (transposed(&inputs), classes)
+            Group { inputs: transposed(&inputs), class_numbers }
         };
-        Self {
-            search,
-            settings,
-            samples: samples.chunks(LANES).map(group).collect(),
-            ranked: Vec::new(),
-        }
+        let samples = samples.chunks(LANES).map(group).collect();
+        Self { settings, size, mutations, samples, ranked: Vec::new() }
     }
 
     /// The mean squared error against the class's number.
     fn loss(&self, chain: &Chain) -> f32 {
-        let (mut values, mut total, mut count) = (Vec::new(), 0.0, 0);
-        for (inputs, classes) in &self.samples {
+        let squared_error =
+            |(guess, class): (&f32, &f32)| f64::from((guess - class) * (guess - class));
+        let mut values = Vec::new();
+        let mut total = 0.0;
+        let mut count = 0;
+        for Group { inputs, class_numbers } in &self.samples {
             values.clone_from(inputs);
             let guesses = mean_after(&chain.0, &mut values).to_array();
-            total += guesses
-                .iter()
-                .zip(classes)
-                .map(|(guess, class)| f64::from((guess - class) * (guess - class)))
-                .sum::<f64>();
-            count += classes.len();
+            total += guesses.iter().zip(class_numbers).map(squared_error).sum::<f64>();
+            count += class_numbers.len();
         }
         (total / count as f64) as f32
     }
 
-    fn child(
+    /// A child of each chain in the top half, and new chains to fill all but the best one's place.
+    fn offspring(&self, rng: &mut ChaCha8Rng) -> Vec<Candidate> {
+        let is_first = self.ranked.is_empty();
+        let mut born = Vec::new();
+        if is_first && let Some(chain) = &self.settings.start {
+            born.push(Candidate { chain: chain.clone(), mutation: None });
+        }
+        for parent in &self.ranked[..self.ranked.len() / 2] {
+            let mutation = *self.mutations.choose(rng).expect("the search has a mutation");
+            let functions = self.mutated(parent.functions(), mutation, rng);
+            born.push(Candidate { chain: self.finished(functions, rng), mutation: Some(mutation) });
+        }
+        let places = if is_first { self.size } else { self.size - 1 };
+        while born.len() < places {
+            born.push(Candidate { chain: self.finished(Vec::new(), rng), mutation: None });
+        }
+        born
+    }
+
+    fn mutated(
         &self,
-        Chain(parent): &Chain,
+        parent: &[Primitive],
         mutation: Mutation,
         rng: &mut ChaCha8Rng,
     ) -> Vec<Primitive> {
-        let mut functions = parent.clone();
+        let mut functions = parent.to_vec();
         match mutation {
             Mutation::Swap => swap_two(&mut functions, rng),
             Mutation::Crossover => {
-                let (_, Chain(mate)) =
-                    &self.ranked[rng.random_range(..self.ranked.len().div_ceil(2))];
+                let top_half = self.ranked.len().div_ceil(2);
+                let mate = self.ranked[rng.random_range(..top_half)].functions();
                 functions.truncate(rng.random_range(..=parent.len()));
                 functions.extend(&mate[rng.random_range(..=mate.len())..]);
             }
+            // A redraw. Finishing the chain draws the rest.
             _ => functions.truncate((self.settings.share * parent.len() as f32).round() as usize),
         }
         functions
     }
+
+    fn finished(&self, functions: Vec<Primitive>, rng: &mut ChaCha8Rng) -> Chain {
+        Chain::finished(functions, self.samples[0].inputs.len(), self.settings.pixel_limit, rng)
+    }
+}
+
+impl Judged {
+    fn functions(&self) -> &[Primitive] {
+        &self.candidate.chain.0
+    }
 }
 
 impl Population for Chains<'_> {
+    type Member = Chain;
+
     /// The best stays as it is, the top half carries on changed, and the rest are new.
     fn advance(&mut self, history: &mut History, rng: &mut ChaCha8Rng) -> f32 {
-        let (length, limit) = (self.samples[0].0.len(), self.settings.pixel_limit);
-        let mut born: Vec<_> = self
-            .settings
-            .start
-            .iter()
-            .filter(|_| self.ranked.is_empty())
-            .map(|chain| (None, chain.clone()))
-            .collect();
-        for (_, parent) in &self.ranked[..self.ranked.len() / 2] {
-            let mutation = *self.search.mutations.choose(rng).expect("the search has a mutation");
-            born.push((
-                Some(mutation),
-                Chain::finished(self.child(parent, mutation, rng), length, limit, rng),
-            ));
-        }
-        self.ranked.truncate(1);
-        born.resize_with(self.search.population - self.ranked.len(), || {
-            (None, Chain::finished(Vec::new(), length, limit, rng))
-        });
-
+        let born = self.offspring(rng);
         history.candidates += born.len();
-        let mut judged: Vec<_> = born
-            .into_par_iter()
-            .map(|(mutation, chain)| (self.loss(&chain), mutation, chain))
-            .collect();
-        judged.sort_by(|a, b| a.0.total_cmp(&b.0));
-        if let (Some((loss, Some(mutation), _)), Some((best, _))) =
-            (judged.first(), self.ranked.first())
-            && loss < best
+        let judge = |candidate: Candidate| Judged { loss: self.loss(&candidate.chain), candidate };
+        let judged: Vec<_> = born.into_par_iter().map(judge).collect();
+
+        let loss_before = self.ranked.first().map(|best| best.loss);
+        self.ranked.truncate(1);
+        self.ranked.extend(judged);
+        self.ranked.sort_by(|a, b| a.loss.total_cmp(&b.loss));
+
+        let best = &self.ranked[0];
+        if let Some(before) = loss_before
+            && let Some(mutation) = best.candidate.mutation
+            && best.loss < before
         {
-            history.credit(*mutation, best - loss);
+            history.credit(mutation, before - best.loss);
         }
-        self.ranked.extend(judged.into_iter().map(|(loss, _, chain)| (loss, chain)));
-        self.ranked.sort_by(|a, b| a.0.total_cmp(&b.0));
-        self.ranked[0].0
+        best.loss
     }
 
     fn primitives(&self) -> Vec<Primitive> {
-        self.ranked.iter().flat_map(|(_, chain)| &chain.0).copied().collect()
+        self.ranked.iter().flat_map(Judged::functions).copied().collect()
     }
 
-    fn best(&self) -> Genome {
-        Genome::Chain(self.ranked[0].1.clone())
+    fn best(mut self) -> Chain {
+        self.ranked.swap_remove(0).candidate.chain
     }
 }
 

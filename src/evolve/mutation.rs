@@ -1,6 +1,6 @@
 //! The ways in which a candidate changes.
 
-use super::{Mode, Primitive};
+use super::primitive::Primitive;
 use rand::{Rng, RngExt, seq::IndexedRandom};
 use serde::Serialize;
 
@@ -25,15 +25,6 @@ pub enum Mutation {
     RemoveConnection,
 }
 
-impl Mutation {
-    /// Those that apply to a mode.
-    pub fn all_for(mode: &Mode) -> Vec<Self> {
-        let wiring = [Self::AddNode, Self::RemoveNode, Self::AddConnection, Self::RemoveConnection];
-        let wiring = wiring.into_iter().filter(|_| matches!(mode, Mode::Network { .. }));
-        [Self::Redraw, Self::Swap, Self::Crossover].into_iter().chain(wiring).collect()
-    }
-}
-
 pub(super) fn draw(rng: &mut impl Rng) -> Primitive {
     *Primitive::ALL.choose(rng).expect("there are primitives")
 }
@@ -41,6 +32,7 @@ pub(super) fn draw(rng: &mut impl Rng) -> Primitive {
 pub(super) fn swap_two<T>(items: &mut [T], rng: &mut impl Rng) {
     if items.len() > 1 {
         let first = rng.random_range(..items.len());
-        items.swap(first, (first + rng.random_range(1..items.len())) % items.len());
+        let second = (first + rng.random_range(1..items.len())) % items.len();
+        items.swap(first, second);
     }
 }

@@ -4,10 +4,7 @@
 mod climber;
 mod proposal;
 
-use super::{
-    Primitive,
-    primitive::{LANES, Values, scaled},
-};
+use super::primitive::{LANES, Primitive, Values, mean_after, scaled};
 pub(super) use climber::Climber;
 use rayon::prelude::*;
 use std::fmt;
@@ -37,12 +34,11 @@ struct Page(Vec<[u8; PAGE]>);
 type Column = [Values; PAGE / LANES];
 
 impl Page {
+    /// Too few inputs are repeated to fill it.
     fn new(inputs: &[&[u8]]) -> Self {
-        Self(
-            (0..inputs[0].len())
-                .map(|pixel| std::array::from_fn(|sample| inputs[sample % inputs.len()][pixel]))
-                .collect(),
-        )
+        let of_pixel =
+            |pixel: usize| std::array::from_fn(|sample| inputs[sample % inputs.len()][pixel]);
+        Self((0..inputs[0].len()).map(of_pixel).collect())
     }
 }
 
@@ -55,7 +51,7 @@ impl Node {
             values.extend(
                 self.pixels.iter().map(|&pixel| scaled(page.0[pixel].as_chunks().0[group])),
             );
-            *sum += super::primitive::mean_after(&self.functions, &mut values) * weight;
+            *sum += mean_after(&self.functions, &mut values) * weight;
         }
     }
 }
@@ -74,10 +70,12 @@ impl Network {
 
     pub(super) fn scores(&self, inputs: &[&[u8]]) -> Vec<f32> {
         let pages = inputs.par_chunks(PAGE).map(|inputs| {
-            let (page, mut columns) =
-                (Page::new(inputs), vec![Column::default(); self.nodes.len()]);
+            let page = Page::new(inputs);
+            let mut columns = vec![Column::default(); self.nodes.len()];
             for (nodes, column) in self.nodes.iter().zip(&mut columns) {
-                nodes.iter().for_each(|node| node.add_to(column, self.weight, &page));
+                for node in nodes {
+                    node.add_to(column, self.weight, &page);
+                }
             }
             let of_sample = |sample: usize| {
                 columns.iter().map(move |column| column[sample / LANES].to_array()[sample % LANES])
@@ -90,12 +88,8 @@ impl Network {
 
 impl fmt::Display for Network {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let nodes = || self.nodes.iter().flatten();
-        write!(
-            f,
-            "a network of {} nodes and {} connections",
-            nodes().count(),
-            nodes().map(|node| node.pixels.len()).sum::<usize>()
-        )
+        let nodes = self.nodes.iter().flatten();
+        let connections: usize = nodes.clone().map(|node| node.pixels.len()).sum();
+        write!(f, "a network of {} nodes and {connections} connections", nodes.count())
     }
 }

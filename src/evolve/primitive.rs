@@ -75,11 +75,6 @@ impl Primitive {
 
     pub(super) fn apply(self, values: &mut Vec<Values>) {
         let (zero, one) = (Values::ZERO, Values::ONE);
-        let (mut total, mut count) = (zero, 0.0);
-        let mut running = |x| {
-            (total, count) = (total + x, count + 1.0);
-            (total, count)
-        };
         match self {
             Self::Cos => each(values, Values::cos),
             Self::Sin => each(values, Values::sin),
@@ -87,18 +82,15 @@ impl Primitive {
             Self::Log => {
                 each(values, |x| x.simd_eq(zero).select(Values::splat(-LIMIT), tame(x.ln())))
             }
-            Self::RunningSum => each(values, |x| tame(running(x).0)),
-            Self::RunningAverage => each(values, |x| {
-                let (total, count) = running(x);
-                total / count
-            }),
+            Self::RunningSum => running(values, |total, _| tame(total)),
+            Self::RunningAverage => running(values, |total, count| total / count),
             Self::Abs => each(values, Values::abs),
             Self::Inverse => each(values, |x| zero - x),
             Self::NegativeStep => each(values, |x| x.simd_lt(zero) & one),
             Self::PositiveStep => each(values, |x| x.simd_gt(zero) & one),
             Self::Sigmoid => each(values, |x| {
-                one / (one
-                    + (zero - x).fast_max(Values::splat(-30.0)).fast_min(Values::splat(30.0)).exp())
+                let power = (zero - x).fast_max(Values::splat(-30.0)).fast_min(Values::splat(30.0));
+                one / (one + power.exp())
             }),
             Self::Linear => each(values, |x| tame(x + x - one)),
             Self::Power => each(values, |x| tame(x * x)),
@@ -116,10 +108,11 @@ impl Primitive {
         stride: usize,
         merge: impl Fn(Values, Values) -> Values,
     ) {
-        let (last, length) = (values.len() - 1, self.length_after(values.len()));
-        (0..length).for_each(|at| {
-            values[at] = merge(values[stride * at], values[last.min(stride * at + 1)])
-        });
+        let last = values.len() - 1;
+        let length = self.length_after(values.len());
+        for at in 0..length {
+            values[at] = merge(values[stride * at], values[last.min(stride * at + 1)]);
+        }
         values.truncate(length);
     }
 
@@ -135,7 +128,9 @@ impl Primitive {
 
 /// The mean of what `functions` make of `values`.
 pub(super) fn mean_after(functions: &[Primitive], values: &mut Vec<Values>) -> Values {
-    functions.iter().for_each(|function| function.apply(values));
+    for function in functions {
+        function.apply(values);
+    }
     values.iter().fold(Values::ZERO, |sum, value| sum + *value) / values.len() as f32
 }
 
@@ -146,16 +141,29 @@ pub(super) fn scaled(bytes: [u8; LANES]) -> Values {
 }
 
 #[inline(always)]
-fn each(values: &mut [Values], mut function: impl FnMut(Values) -> Values) {
-    values.iter_mut().for_each(|value| *value = function(*value));
+fn each(values: &mut [Values], function: impl Fn(Values) -> Values) {
+    for value in values {
+        *value = function(*value);
+    }
 }
 
-/// Also flushes what is nearly zero, since subnormal numbers are slow.
+/// Each value becomes a function of the total and the count of those up to it.
+#[inline(always)]
+fn running(values: &mut [Values], function: impl Fn(Values, f32) -> Values) {
+    let mut total = Values::ZERO;
+    let mut count = 0.0;
+    for value in values {
+        total += *value;
+        count += 1.0;
+        *value = function(total, count);
+    }
+}
+
+/// Within the [`LIMIT`]. Also flushes NaN and what is nearly zero, since subnormal numbers are slow.
 #[inline(always)]
 fn tame(x: Values) -> Values {
-    (x & x.abs().simd_gt(Values::splat(1e-18)))
-        .fast_max(Values::splat(-LIMIT))
-        .fast_min(Values::splat(LIMIT))
+    let flushed = x & x.abs().simd_gt(Values::splat(1e-18));
+    flushed.fast_max(Values::splat(-LIMIT)).fast_min(Values::splat(LIMIT))
 }
 
 impl fmt::Display for Primitive {

@@ -1,9 +1,10 @@
 //! An evolved classifier, to and from its file.
 
 use super::{
-    Chain, Evolved, Genome,
-    Primitive::{self, *},
+    Evolved, Genome,
+    chain::Chain,
     network::{Network, Node},
+    primitive::Primitive::{self, *},
 };
 use crate::format::{FileKind, FormatError, Stored, v1};
 

@@ -1,11 +1,11 @@
 use super::*;
-use crate::{model::winner, train::tests::bars};
+use crate::{classifier::Classifier, train::tests::bars};
+use std::{num::NonZeroUsize, ops::ControlFlow, time::Duration};
 
 fn run(mode: Mode, generations: usize, threads: usize) -> (Evolved, History) {
-    let search =
-        Search { mutations: Mutation::all_for(&mode), mode, population: 64, samples: 600, seed: 3 };
+    let search = Search { population: 64, samples: 600, seed: 3, ..Search::new(mode) };
     let stop = |history: &History| {
-        if history.losses.len() < generations {
+        if history.generations() < generations {
             ControlFlow::Continue(())
         } else {
             ControlFlow::Break(())
@@ -43,15 +43,12 @@ fn primitives_are_as_documented() {
     ];
     for (primitive, expected) in cases {
         let found = primitive.of(&input);
-        assert!(
-            found.len() == expected.len()
-                && found.iter().zip(expected).all(|(a, b)| (a - b).abs() < 1e-5),
-            "{primitive}: {found:?}"
-        );
-        assert!(
-            primitive.of(&[1e6, 1e6, -1e6, 1e-30]).iter().all(|value| value.abs() <= 1e6),
-            "{primitive}"
-        );
+        assert_eq!(found.len(), expected.len(), "{primitive}");
+        let is_close = found.iter().zip(expected).all(|(a, b)| (a - b).abs() < 1e-5);
+        assert!(is_close, "{primitive}: {found:?}");
+
+        let extremes = primitive.of(&[1e6, 1e6, -1e6, 1e-30]);
+        assert!(extremes.iter().all(|value| value.abs() <= 1e6), "{primitive}");
     }
 }
 
@@ -78,24 +75,30 @@ fn a_seed_gives_one_result_on_any_number_of_threads() {
 fn a_network_learns_and_its_loss_is_the_true_one() {
     let (evolved, history) = run(Mode::Network { weight: 0.5 }, 400, 2);
     let unseen = bars(300, 1);
-    let (scores, classes) =
-        (evolved.scores(unseen.inputs()).unwrap(), unseen.class_numbers(evolved.labels()));
-    assert!(
-        scores
-            .chunks(3)
-            .zip(&classes)
-            .filter(|(scores, class)| Some(winner(scores)) == **class)
-            .count()
-            > 255
-    );
+    let scores = evolved.scores(unseen.inputs()).unwrap();
+    let mut total_loss = 0.0;
+    for (scores, class) in scores.chunks(3).zip(unseen.class_numbers(evolved.labels())) {
+        let own = scores[class.unwrap()];
+        total_loss += scores.iter().map(|score| (score - own).exp()).sum::<f32>().ln();
+    }
+    let measured = total_loss / 300.0;
+    assert!((measured - history.loss()).abs() < 0.15, "{measured} against {}", history.loss());
+    assert!(Classifier::Evolved(evolved).evaluate(&unseen).unwrap().accuracy() > 0.85);
+}
 
-    let loss = |(scores, class): (&[f32], &Option<usize>)| {
-        scores.iter().map(|s| (s - scores[class.unwrap()]).exp()).sum::<f32>().ln()
+#[test]
+fn a_search_ends_at_its_first_limit_or_after_a_minute() {
+    let done = |options: &SearchOptions, seconds| {
+        let one_generation = History { losses: vec![1.0], ..History::default() };
+        options.plan().unwrap().1.share_done(&one_generation, Duration::from_secs(seconds))
     };
-    let measured = scores.chunks(3).zip(&classes).map(loss).sum::<f32>() / 300.0;
-    assert!(
-        (measured - history.losses[399]).abs() < 0.15,
-        "{measured} against {}",
-        history.losses[399]
-    );
+    let plain = SearchOptions::default();
+    assert_eq!([30, 90].map(|seconds| done(&plain, seconds)), [0.5, 1.0]);
+    let counted = SearchOptions { generations: NonZeroUsize::new(4), ..plain.clone() };
+    assert_eq!(done(&counted, 90), 0.25);
+    assert_eq!(done(&SearchOptions { time: Some(180.0), ..counted }, 90), 0.5);
+
+    let given = SearchOptions { chain: "cos".parse().ok(), ..plain };
+    assert_eq!(done(&given, 0), 1.0);
+    assert_eq!(given.plan().unwrap().0.population, 1);
 }

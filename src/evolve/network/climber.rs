@@ -5,13 +5,14 @@
 //! ones on more, and the best are taken if the true loss over all samples falls.
 
 use super::{
-    Column, Network, PAGE, Page,
+    Column, Network, Node, PAGE, Page,
     proposal::{Proposal, Proposer},
 };
 use crate::{
     evolve::{
-        Genome, History, Population, Primitive, Search,
-        primitive::{LANES, Values},
+        history::{History, Population},
+        mutation::Mutation,
+        primitive::{LANES, Primitive, Values},
     },
     input::InputKind,
 };
@@ -42,40 +43,33 @@ struct Sheet {
     probabilities: Vec<Column>,
 }
 
+/// What a proposal would do on one sheet.
+struct Effect {
+    /// By how much each sample's odds for the proposal's class would be multiplied.
+    factors: Column,
+    /// Off the total loss.
+    gain: f32,
+}
+
 impl Climber {
     pub(in crate::evolve) fn new(
-        search: &Search,
         weight: f32,
+        population: usize,
+        mutations: &[Mutation],
         kind: &InputKind,
         classes: usize,
         samples: &[(&[u8], usize)],
     ) -> Self {
-        let sheet = |samples: &[(&[u8], usize)]| Sheet {
-            page: Page::new(&samples.iter().map(|sample| sample.0).collect::<Vec<_>>()),
-            classes: std::array::from_fn(|group| {
-                Values::from_array(std::array::from_fn(|lane| {
-                    samples[(group * LANES + lane) % samples.len()].1 as f32
-                }))
-            }),
-            probabilities: vec![[Values::splat(1.0 / classes as f32); PAGE / LANES]; classes],
-        };
-        let sheets: Vec<_> = samples.par_chunks(PAGE).map(sheet).collect();
-        let changes =
-            |bytes: &[u8; PAGE]| bytes.windows(2).filter(|pair| pair[0] != pair[1]).count();
-        let lively = sheets[0]
-            .page
-            .0
-            .iter()
-            .enumerate()
-            .flat_map(|(pixel, bytes)| std::iter::repeat_n(pixel, changes(bytes).div_ceil(32)));
+        let sheets: Vec<_> =
+            samples.par_chunks(PAGE).map(|samples| Sheet::new(samples, classes)).collect();
         Self {
             network: Network { weight, nodes: vec![Vec::new(); classes] },
             proposer: Proposer {
-                mutations: search.mutations.clone(),
+                mutations: mutations.to_vec(),
                 dimensions: kind.dimensions(),
-                lively: lively.collect(),
+                lively: lively_pixels(&sheets[0].page),
             },
-            population: search.population,
+            population,
             loss: libm::log(classes as f64),
             sheets,
         }
@@ -84,138 +78,171 @@ impl Climber {
     /// How a proposal would move its class's score on one page.
     fn change(&self, proposal: &Proposal, sheet: &Sheet) -> Column {
         let mut change = Column::default();
-        proposal
-            .old
-            .iter()
-            .for_each(|node| node.add_to(&mut change, -self.network.weight, &sheet.page));
-        proposal
-            .new
-            .iter()
-            .for_each(|node| node.add_to(&mut change, self.network.weight, &sheet.page));
+        if let Some(node) = &proposal.old {
+            node.add_to(&mut change, -self.network.weight, &sheet.page);
+        }
+        if let Some(node) = &proposal.new {
+            node.add_to(&mut change, self.network.weight, &sheet.page);
+        }
         change
+    }
+
+    /// The best `passed` proposals on some pages from `first` on, without any that promise nothing.
+    fn trial(
+        &self,
+        proposals: Vec<Proposal>,
+        first: usize,
+        pages: usize,
+        passed: usize,
+    ) -> Vec<Proposal> {
+        let judge = |proposal| (self.promise(&proposal, first, pages), proposal);
+        let mut tried: Vec<_> = proposals.into_par_iter().map(judge).collect();
+        tried.sort_by(|a, b| b.0.total_cmp(&a.0));
+        tried.truncate(passed);
+        tried.retain(|(promise, _)| *promise > 0.0);
+        tried.into_iter().map(|(_, proposal)| proposal).collect()
     }
 
     /// An estimate, from some pages, of how much a proposal would lower the total loss.
     fn promise(&self, proposal: &Proposal, first: usize, pages: usize) -> f32 {
-        let (mut gain, mut moved) = (Values::ZERO, Values::ZERO);
         let pages = pages.min(self.sheets.len());
+        let mut gain = Values::ZERO;
+        let mut moved = Values::ZERO;
         for sheet in self.sheets.iter().cycle().skip(first).take(pages) {
-            for ((change, &p), truth) in self
-                .change(proposal, sheet)
-                .into_iter()
-                .zip(&sheet.probabilities[proposal.class])
-                .zip(sheet.truths(proposal.class))
-            {
-                gain += change * (truth - p - change * p * (Values::ONE - p) * 0.5);
+            let changes = self.change(proposal, sheet);
+            for (change, (p, truth)) in changes.into_iter().zip(sheet.standing(proposal.class)) {
+                let slope = truth - p;
+                let bend = change * p * (Values::ONE - p) * 0.5;
+                gain += change * (slope - bend);
                 moved = moved.fast_max(change.abs());
             }
         }
-        let is_tame =
-            moved.to_array().iter().all(|&change| change <= MAX_CHANGE) && total(moved) > 0.0;
-        if is_tame {
+        let is_tame = moved.to_array().iter().all(|&change| change <= MAX_CHANGE);
+        if is_tame && total(moved) > 0.0 {
             total(gain) * self.sheets.len() as f32 / pages as f32 - proposal.cost()
         } else {
             f32::MIN
         }
     }
 
+    /// A proposal's true effect, unless it is wild.
+    fn effect(&self, proposal: &Proposal, sheet: &Sheet) -> Option<Effect> {
+        let changes = self.change(proposal, sheet);
+        if !changes.iter().all(|change| change.abs().simd_le(Values::splat(MAX_CHANGE)).all()) {
+            return None;
+        }
+        let mut factors = Column::default();
+        let mut gain = Values::ZERO;
+        for (group, (p, truth)) in sheet.standing(proposal.class).enumerate() {
+            factors[group] = changes[group].exp();
+            let all_odds = Values::ONE + p * (factors[group] - 1.0);
+            gain += truth * changes[group] - all_odds.ln();
+        }
+        Some(Effect { factors, gain: total(gain) })
+    }
+
     /// Takes a proposal if it lowers the true loss, and says by how much.
     fn attempt(&mut self, proposal: Proposal) -> Option<f32> {
-        let nodes = &self.network.nodes[proposal.class];
-        // An earlier proposal of this generation may have changed the same node.
-        let place = proposal
-            .old
-            .as_ref()
-            .map(|old| nodes.iter().position(|node| node == old).ok_or(()))
-            .transpose()
-            .ok()?;
-        let outcomes = self.sheets.par_iter().map(|sheet| {
-            let (mut factors, mut gain) = (self.change(&proposal, sheet), Values::ZERO);
-            let is_tame =
-                factors.iter().all(|change| change.abs().simd_le(Values::splat(MAX_CHANGE)).all());
-            for ((factor, &p), truth) in factors
-                .iter_mut()
-                .zip(&sheet.probabilities[proposal.class])
-                .zip(sheet.truths(proposal.class))
-            {
-                let change = std::mem::replace(factor, factor.exp());
-                gain += truth * change - (Values::ONE + p * (*factor - 1.0)).ln();
-            }
-            is_tame.then_some((factors, f64::from(total(gain))))
-        });
-        let outcomes: Vec<_> = outcomes.collect::<Option<_>>()?;
-        let gain: f64 = outcomes.iter().map(|(_, gain)| gain).sum();
+        let class = proposal.class;
+        let replaced = match &proposal.old {
+            // An earlier proposal of this generation may have changed the same node.
+            Some(old) => Some(self.network.nodes[class].iter().position(|node| node == old)?),
+            None => None,
+        };
+        let effects = self.sheets.par_iter().map(|sheet| self.effect(&proposal, sheet));
+        let effects: Vec<_> = effects.collect::<Option<_>>()?;
+        let gain: f64 = effects.iter().map(|effect| f64::from(effect.gain)).sum();
         if gain <= proposal.cost().into() {
             return None;
         }
 
-        self.sheets
-            .par_iter_mut()
-            .zip(outcomes)
-            .for_each(|(sheet, (factors, _))| sheet.reweigh(proposal.class, &factors));
-        let nodes = &mut self.network.nodes[proposal.class];
-        place.into_iter().for_each(|place| _ = nodes.swap_remove(place));
-        nodes.extend(proposal.new);
+        let sheets = self.sheets.par_iter_mut().zip(effects);
+        sheets.for_each(|(sheet, effect)| sheet.reweigh(class, &effect.factors));
+        let nodes = &mut self.network.nodes[class];
+        if let Some(place) = replaced {
+            nodes.swap_remove(place);
+        }
+        if let Some(node) = proposal.new {
+            nodes.push(node);
+        }
         let gain = gain / (self.sheets.len() * PAGE) as f64;
         self.loss -= gain;
         Some(gain as f32)
     }
 }
 
+/// Each pixel, once for every 32 times that it changes from one sample to the next.
+fn lively_pixels(page: &Page) -> Vec<usize> {
+    let mut lively = Vec::new();
+    for (pixel, bytes) in page.0.iter().enumerate() {
+        let changes = bytes.windows(2).filter(|pair| pair[0] != pair[1]).count();
+        lively.extend(std::iter::repeat_n(pixel, changes.div_ceil(32)));
+    }
+    lively
+}
+
 impl Sheet {
-    /// 1 for the samples of a class, and 0 for the others.
-    fn truths(&self, class: usize) -> impl Iterator<Item = Values> {
-        self.classes
-            .iter()
-            .map(move |classes| classes.simd_eq(Values::splat(class as f32)) & Values::ONE)
+    /// Before there is any node, all classes are alike.
+    fn new(samples: &[(&[u8], usize)], classes: usize) -> Self {
+        let inputs: Vec<_> = samples.iter().map(|&(input, _)| input).collect();
+        let class_of = |sample: usize| samples[sample % samples.len()].1 as f32;
+        let of_group = |group: usize| {
+            Values::from_array(std::array::from_fn(|lane| class_of(group * LANES + lane)))
+        };
+        Self {
+            page: Page::new(&inputs),
+            classes: std::array::from_fn(of_group),
+            probabilities: vec![[Values::splat(1.0 / classes as f32); PAGE / LANES]; classes],
+        }
+    }
+
+    /// A class's probability, and what it should be: 1 for its own samples, and 0 for the others.
+    fn standing(&self, class: usize) -> impl Iterator<Item = (Values, Values)> {
+        let truth =
+            move |classes: &Values| classes.simd_eq(Values::splat(class as f32)) & Values::ONE;
+        self.probabilities[class].iter().copied().zip(self.classes.iter().map(truth))
     }
 
     /// Multiplies one class's odds.
     fn reweigh(&mut self, class: usize, factors: &Column) {
         for (group, factor) in factors.iter().enumerate() {
             self.probabilities[class][group] *= *factor;
-            let scale = Values::ONE
-                / self.probabilities.iter().fold(Values::ZERO, |sum, column| sum + column[group]);
-            // The floor keeps clear of subnormal numbers.
-            self.probabilities.iter_mut().for_each(|column| {
-                column[group] = (column[group] * scale).fast_max(Values::splat(1e-20))
-            });
+            let all_odds =
+                self.probabilities.iter().fold(Values::ZERO, |sum, column| sum + column[group]);
+            let scale = Values::ONE / all_odds;
+            for column in &mut self.probabilities {
+                // The floor keeps clear of subnormal numbers.
+                column[group] = (column[group] * scale).fast_max(Values::splat(1e-20));
+            }
         }
     }
 }
 
 impl Proposal {
     fn cost(&self) -> f32 {
-        let connections = |node: &Option<super::Node>| {
-            node.as_ref().map_or(0, |node| node.pixels.len() + 1) as f32
-        };
+        let connections =
+            |node: &Option<Node>| node.as_ref().map_or(0, |node| node.pixels.len() + 1) as f32;
         CONNECTION_COST * (connections(&self.new) - connections(&self.old))
     }
 }
 
 impl Population for Climber {
+    type Member = Network;
+
     fn advance(&mut self, history: &mut History, rng: &mut ChaCha8Rng) -> f32 {
         let mut proposals: Vec<_> =
             (0..self.population).map(|_| self.proposer.propose(&self.network, rng)).collect();
         history.candidates += proposals.len();
         for (pages, one_in) in TRIALS {
-            let (first, passed) =
-                (rng.random_range(..self.sheets.len()), proposals.len().div_ceil(one_in));
-            let mut tried: Vec<_> = proposals
-                .into_par_iter()
-                .map(|proposal| (self.promise(&proposal, first, pages), proposal))
-                .collect();
-            tried.sort_by(|a, b| b.0.total_cmp(&a.0));
-            proposals = tried
-                .into_iter()
-                .take(passed)
-                .filter(|(promise, _)| *promise > 0.0)
-                .map(|(_, proposal)| proposal)
-                .collect();
+            let first = rng.random_range(..self.sheets.len());
+            let passed = proposals.len().div_ceil(one_in);
+            proposals = self.trial(proposals, first, pages, passed);
         }
         for proposal in proposals {
             let mutation = proposal.mutation;
-            self.attempt(proposal).into_iter().for_each(|gain| history.credit(mutation, gain));
+            if let Some(gain) = self.attempt(proposal) {
+                history.credit(mutation, gain);
+            }
         }
         self.loss as f32
     }
@@ -224,8 +251,8 @@ impl Population for Climber {
         self.network.nodes.iter().flatten().flat_map(|node| &node.functions).copied().collect()
     }
 
-    fn best(&self) -> Genome {
-        Genome::Network(self.network.clone())
+    fn best(self) -> Network {
+        self.network
     }
 }
 

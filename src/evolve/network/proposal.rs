@@ -1,10 +1,7 @@
 //! Random changes to one node of a network.
 
 use super::{MAX_FUNCTIONS, MAX_PIXELS, Network, Node};
-use crate::evolve::{
-    Mutation,
-    mutation::{draw, swap_two},
-};
+use crate::evolve::mutation::{Mutation, draw, swap_two};
 use rand::{RngExt, seq::IndexedRandom};
 use rand_chacha::ChaCha8Rng;
 
@@ -30,22 +27,20 @@ impl Proposer {
     pub(super) fn propose(&self, network: &Network, rng: &mut ChaCha8Rng) -> Proposal {
         let class = rng.random_range(..network.nodes.len());
         let mutation = *self.mutations.choose(rng).expect("the search has a mutation");
-        let Some(old) = network.nodes[class].choose(rng).filter(|_| mutation != Mutation::AddNode)
-        else {
-            let mut node = Node {
-                pixels: Vec::new(),
-                functions: (0..rng.random_range(1..=3)).map(|_| draw(rng)).collect(),
-            };
-            (0..rng.random_range(1..=3)).for_each(|_| self.connect(&mut node, rng));
-            return Proposal { mutation: Mutation::AddNode, class, old: None, new: Some(node) };
+        let old = match network.nodes[class].choose(rng) {
+            Some(old) if mutation != Mutation::AddNode => old,
+            // A class that has no node yet can only gain one.
+            _ => {
+                let new = Some(self.new_node(rng));
+                return Proposal { mutation: Mutation::AddNode, class, old: None, new };
+            }
         };
 
         let mut node = old.clone();
-        let mut replaces = true;
         match mutation {
             Mutation::AddConnection => self.connect(&mut node, rng),
             Mutation::RemoveConnection => {
-                _ = node.pixels.remove(rng.random_range(..node.pixels.len()))
+                node.pixels.remove(rng.random_range(..node.pixels.len()));
             }
             Mutation::Swap if rng.random() => swap_two(&mut node.functions, rng),
             Mutation::Swap => swap_two(&mut node.pixels, rng),
@@ -56,16 +51,28 @@ impl Proposer {
             // The child has this node's functions and the pixels of a node of any class.
             Mutation::Crossover => {
                 let mate = network.nodes.choose(rng).and_then(|nodes| nodes.choose(rng));
-                (node.pixels, replaces) = (mate.unwrap_or(old).pixels.clone(), false);
+                node.pixels = mate.unwrap_or(old).pixels.clone();
             }
             Mutation::RemoveNode | Mutation::AddNode => node.pixels.clear(),
         }
+        let replaces = mutation != Mutation::Crossover;
         Proposal {
             mutation,
             class,
             old: replaces.then(|| old.clone()),
             new: (!node.pixels.is_empty()).then_some(node),
         }
+    }
+
+    fn new_node(&self, rng: &mut ChaCha8Rng) -> Node {
+        let mut node = Node { pixels: Vec::new(), functions: Vec::new() };
+        for _ in 0..rng.random_range(1..=3) {
+            node.functions.push(draw(rng));
+        }
+        for _ in 0..rng.random_range(1..=3) {
+            self.connect(&mut node, rng);
+        }
+        node
     }
 
     fn connect(&self, node: &mut Node, rng: &mut ChaCha8Rng) {
@@ -76,8 +83,10 @@ impl Proposer {
                 let mut near = |at: usize, size: usize| {
                     rng.random_range(at.saturating_sub(REACH)..size.min(at + REACH + 1))
                 };
-                (near(beside / width, height) * width + near(beside % width, width)) * channels
-                    + rng.random_range(..channels)
+                let row = near(beside / width, height);
+                let column = near(beside % width, width);
+                let channel = rng.random_range(..channels);
+                (row * width + column) * channels + channel
             }
             _ => self.lively.choose(rng).copied().unwrap_or(0),
         };
