@@ -98,7 +98,7 @@ pub enum ModelError {
     Format(#[from] FormatError),
     /// The file is a result of `zkwnn evolve`.
     #[error(
-        "this is an evolved classifier, which works with `zkwnn predict` and `zkwnn eval` only: it computes with real numbers (sin, log and so on), and a proof covers only lookup tables"
+        "this is an evolved classifier: it computes with real numbers (sin, log and so on), and a proof covers only lookup tables"
     )]
     Evolved,
     /// The parts contradict each other or pass a limit.

@@ -3,6 +3,7 @@
 use crate::{
     evolve::EvolveError,
     input::{DataError, DataFault, TableError},
+    model::ModelError,
     train::TrainError,
 };
 use std::error::Error;
@@ -19,6 +20,8 @@ fn for_cause(cause: &(dyn Error + 'static)) -> Option<&'static str> {
         for_training(error)
     } else if let Some(error) = cause.downcast_ref() {
         for_evolving(error)
+    } else if let Some(ModelError::Evolved) = cause.downcast_ref() {
+        Some("it works with `zkwnn predict` and `zkwnn eval` only")
     } else {
         None
     }
