@@ -1,7 +1,8 @@
 //! Records a program for the machine in [`super::gates`], and runs it as it goes.
 //!
 //! A [`Var`] is either a result, which its step constrains, or a hint, which the prover chooses.
-//! Which steps are recorded must never depend on a value.
+//! Which steps are recorded must never depend on a value. Their order, and which terms share a
+//! step, are part of format version 1.
 
 use super::columns::Weights;
 use crate::field::{self, Fp};
@@ -78,10 +79,18 @@ impl Sum {
         Self::default().plus_product(Fp::ONE, a, b)
     }
 
+    /// All of `vars`, each with weight one.
+    pub(super) fn of_all(vars: impl IntoIterator<Item = Var>) -> Self {
+        vars.into_iter().fold(Self::default(), |sum, var| sum.plus(Fp::ONE, var))
+    }
+
     /// Σ 2^(i · bits) · `digits[i]`.
     pub(super) fn of_digits(digits: impl IntoIterator<Item = Var>, bits: usize) -> Self {
-        let weighted = digits.into_iter().enumerate();
-        weighted.fold(Self::default(), |sum, (i, var)| sum.plus(field::power_of_two(i * bits), var))
+        let mut sum = Self::default();
+        for (place, digit) in digits.into_iter().enumerate() {
+            sum = sum.plus(field::power_of_two(place * bits), digit);
+        }
+        sum
     }
 
     pub(super) fn plus(mut self, weight: impl Into<Fp>, var: Var) -> Self {
@@ -102,10 +111,13 @@ impl Sum {
         self
     }
 
-    /// Removes a term, to go on a row that holds its variable anyway.
+    /// Removes a term, to go on a row that holds its variable anyway, and gives its weight.
     fn take(&mut self, var: Var) -> Fp {
-        let found = self.terms.iter().position(|term| term.0 == var);
-        found.map_or(Fp::ZERO, |index| self.terms.swap_remove(index).1)
+        let Some(index) = self.terms.iter().position(|&(term, _)| term == var) else {
+            return Fp::ZERO;
+        };
+        let (_, weight) = self.terms.swap_remove(index);
+        weight
     }
 }
 
@@ -117,9 +129,9 @@ pub(super) struct Builder {
 impl Builder {
     pub(super) fn new() -> Self {
         let mut builder = Self { trace: Trace::default(), owed: Vec::new() };
-        let constants =
-            [Fp::ZERO, Fp::ONE].map(|constant| builder.sum(Sum { constant, ..Sum::default() }));
-        debug_assert_eq!(constants, [Var::ZERO, Var::ONE]);
+        let zero = builder.sum(Sum::default());
+        let one = builder.sum(Sum::of(Var::ONE));
+        debug_assert_eq!([zero, one], [Var::ZERO, Var::ONE]);
         builder
     }
 
@@ -136,7 +148,7 @@ impl Builder {
     #[cfg_attr(not(test), expect(unused_variables))]
     pub(super) fn choose(name: &'static str, honest: Fp) -> Fp {
         #[cfg(test)]
-        let honest = super::tests::tamper(name, honest);
+        let honest = super::cheat::tamper(name, honest);
         honest
     }
 
@@ -177,41 +189,52 @@ impl Builder {
 
     /// Computes a sum, two terms or one product to a step.
     pub(super) fn sum(&mut self, mut sum: Sum) -> Var {
-        let previous = self.trace.steps.last().map(|step| step.result);
-        let carry = previous.map_or(Fp::ZERO, |previous| sum.take(previous));
-        let mut start = Weights { carry, constant: sum.constant, ..Weights::default() };
-        let mut next = || std::mem::replace(&mut start, CARRY_ON);
-
-        let first_step = self.trace.steps.len();
-        for (a, b, product) in std::mem::take(&mut sum.products) {
-            let weights = Weights { a: sum.take(a), b: sum.take(b), product, ..next() };
-            self.push(Some(a), Some(b), weights);
-        }
-        // A hint's range is checked for nothing if it goes in the right column.
-        let owing = |owed| -> Vec<_> {
-            sum.terms.iter().copied().filter(|term| self.owed[term.0.index()] == owed).collect()
+        // The last step's result is in the carry column already, so as a term it takes no room.
+        let carry = match self.last_result() {
+            Some(previous) => sum.take(previous),
+            None => Fp::ZERO,
         };
-        let [mut bytes, mut bits, mut rest] = [Owed::Byte, Owed::Bit, Owed::Nothing].map(owing);
+        // The first step brings in that term and the constant. Each later one adds to the last.
+        let mut base = Weights { carry, constant: sum.constant, ..Weights::default() };
+        let mut total = None;
+
+        for (a, b, product) in std::mem::take(&mut sum.products) {
+            let weights = Weights { a: sum.take(a), b: sum.take(b), product, ..base };
+            total = Some(self.push(Some(a), Some(b), weights));
+            base = CARRY_ON;
+        }
+
+        // A hint's range is checked at no cost if it goes in the right column: `a` for a byte, and
+        // `b` for a bit. Other terms fill the gaps.
+        let mut bytes = self.terms_owing(&sum, Owed::Byte);
+        let mut bits = self.terms_owing(&sum, Owed::Bit);
+        let mut others = self.terms_owing(&sum, Owed::Nothing);
         loop {
-            let (a, a_weight) = bytes.pop().or_else(|| rest.pop()).unzip();
-            let (b, b_weight) = bits.pop().or_else(|| rest.pop()).unzip();
-            if let (None, None, Some(last)) = (a, b, self.trace.steps[first_step..].last()) {
-                return last.result;
+            let (a, a_weight) = bytes.pop().or_else(|| others.pop()).unzip();
+            let (b, b_weight) = bits.pop().or_else(|| others.pop()).unzip();
+            // Even a sum of no terms takes one step, so that its result has a cell.
+            if let (None, None, Some(total)) = (a, b, total) {
+                return total;
             }
-            let (a_weight, b_weight) = (a_weight.unwrap_or_default(), b_weight.unwrap_or_default());
-            self.push(a, b, Weights { a: a_weight, b: b_weight, ..next() });
+            let weights = Weights {
+                a: a_weight.unwrap_or(Fp::ZERO),
+                b: b_weight.unwrap_or(Fp::ZERO),
+                ..base
+            };
+            total = Some(self.push(a, b, weights));
+            base = CARRY_ON;
         }
     }
 
     /// Requires that a tag and its words are a row of the table. Gives Σ `picks[i]` · `words[i]`.
     pub(super) fn look_up(&mut self, tag: Var, words: &[Var], picks: &[Var]) -> Var {
-        let step = self.step(Some(tag), None, Weights::default(), Var::ZERO);
+        let step = self.step(Some(tag), None, Weights::default(), None);
         let mut picked = step.result;
         self.trace.lookup_steps.push(step);
         for (place, &word) in words.iter().enumerate() {
             let pick = picks.get(place).copied();
             let weights = Weights { product: pick.is_some().into(), ..CARRY_ON };
-            let step = self.step(Some(word), pick, weights, picked);
+            let step = self.step(Some(word), pick, weights, Some(picked));
             picked = step.result;
             self.trace.lookup_steps.push(step);
         }
@@ -229,9 +252,13 @@ impl Builder {
 
     /// Checks every range that is still owed.
     pub(super) fn finish(mut self) -> Trace {
-        let vars = (0..).map(Var).zip(&self.owed);
-        let owing = vars.filter(|(_, owed)| **owed != Owed::Nothing).map(|(var, _)| var);
-        let sum = owing.fold(Sum::default(), |sum, var| sum.plus(Fp::ZERO, var));
+        // A term of weight zero changes no value, but puts its variable under the right gate.
+        let mut sum = Sum::default();
+        for (index, &owed) in (0..).zip(&self.owed) {
+            if owed != Owed::Nothing {
+                sum = sum.plus(Fp::ZERO, Var(index));
+            }
+        }
         self.sum(sum);
         assert!(self.owed.iter().all(|owed| *owed == Owed::Nothing));
         self.trace
@@ -243,32 +270,59 @@ impl Builder {
         Var(self.owed.len() as u32 - 1)
     }
 
-    fn push(&mut self, a: Option<Var>, b: Option<Var>, weights: Weights<Fp>) {
-        let carry = self.trace.steps.last().map(|step| step.result);
-        let step = self.step(a, b, weights, carry);
-        self.trace.steps.push(step);
+    fn terms_owing(&self, sum: &Sum, owed: Owed) -> Vec<(Var, Fp)> {
+        sum.terms.iter().copied().filter(|(var, _)| self.owed[var.index()] == owed).collect()
     }
 
+    fn last_result(&self) -> Option<Var> {
+        self.trace.steps.last().map(|step| step.result)
+    }
+
+    /// Adds a step after the last one, and gives its result.
+    fn push(&mut self, a: Option<Var>, b: Option<Var>, weights: Weights<Fp>) -> Var {
+        let step = self.step(a, b, weights, self.last_result());
+        let result = step.result;
+        self.trace.steps.push(step);
+        result
+    }
+
+    /// Computes a step. The caller must record it, since it may hold a range check.
     fn step(
         &mut self,
         a: Option<Var>,
         b: Option<Var>,
         weights: Weights<Fp>,
-        carry: impl Into<Option<Var>>,
+        carry: Option<Var>,
     ) -> Step {
-        let mut settle = |var: Option<Var>, range| {
-            let owed = var.map(|var| &mut self.owed[var.index()]);
-            owed.filter(|owed| **owed == range).map(|owed| *owed = Owed::Nothing).is_some()
-        };
-        let (a_is_byte, b_is_bit) = (settle(a, Owed::Byte), settle(b, Owed::Bit));
-        let [x, y, carry] = [a, b, carry.into()].map(|var| var.map_or(Fp::ZERO, |v| self.value(v)));
-        let value = weights.carry * carry
-            + (weights.a + weights.product * y) * x
-            + weights.b * y
+        let a_is_byte = self.settle(a, Owed::Byte);
+        let b_is_bit = self.settle(b, Owed::Bit);
+
+        let value_of = |var: Option<Var>| var.map_or(Fp::ZERO, |var| self.value(var));
+        let a_value = value_of(a);
+        let b_value = value_of(b);
+        let value = weights.carry * value_of(carry)
+            + (weights.a + weights.product * b_value) * a_value
+            + weights.b * b_value
             + weights.constant;
-        Step { a, b, weights, a_is_byte, b_is_bit, result: self.hint("result", value) }
+        let result = self.hint("result", value);
+        Step { a, b, weights, a_is_byte, b_is_bit, result }
+    }
+
+    /// Whether a cell's gate for `range` must be on, because its variable still owes that check.
+    ///
+    /// This is the only place that clears a debt, and one check is enough: copies tie all the
+    /// variable's other cells to this one. [`Self::finish`] makes sure that no debt is left.
+    #[must_use = "a debt that is cleared with its gate off leaves a hint unchecked"]
+    fn settle(&mut self, var: Option<Var>, range: Owed) -> bool {
+        let Some(var) = var else { return false };
+        let is_owed = self.owed[var.index()] == range;
+        if is_owed {
+            self.owed[var.index()] = Owed::Nothing;
+        }
+        is_owed
     }
 }
 
+/// Passes the last step's result on unchanged.
 const CARRY_ON: Weights<Fp> =
     Weights { carry: Fp::ONE, a: Fp::ZERO, b: Fp::ZERO, product: Fp::ZERO, constant: Fp::ZERO };

@@ -17,10 +17,13 @@ pub(crate) fn instance(
     class: usize,
     scores: Option<&[u32]>,
 ) -> Vec<Fp> {
-    let per_class = (0..classes).flat_map(|each| {
-        [(each == class).into(), scores.map_or(0, |scores| u64::from(scores[each])).into()]
-    });
-    [header, scores.is_some().into()].into_iter().chain(per_class).collect()
+    let mut column = vec![header, scores.is_some().into()];
+    for each in 0..classes {
+        let wins = each == class;
+        let shown = scores.map_or(0, |scores| u64::from(scores[each]));
+        column.extend([Fp::from(wins), Fp::from(shown)]);
+    }
+    column
 }
 
 /// Each score is known to be at most `highest`.
@@ -40,10 +43,14 @@ pub(super) fn class(builder: &mut Builder, scores: &[Var], highest: usize) -> Va
     let values: Vec<_> = scores.iter().map(|&score| builder.small(score)).collect();
     let wins = builder.one_hot("class", crate::model::winner(&values), scores.len());
     require_best(builder, scores, highest, &wins);
-    builder.require(wins.iter().fold(Sum::default(), |sum, &wins| sum.plus(1, wins)), Var::ONE);
-    let numbered = (0..).zip(&wins).skip(1);
-    builder
-        .sum(numbered.fold(Sum::default(), |sum, (class, &wins): (u64, _)| sum.plus(class, wins)))
+    builder.require(Sum::of_all(wins.iter().copied()), Var::ONE);
+
+    let mut number = Sum::default();
+    // Class 0 would add nothing.
+    for (class, &wins) in wins.iter().enumerate().skip(1) {
+        number = number.plus(class as u64, wins);
+    }
+    builder.sum(number)
 }
 
 /// Exactly one of `wins` is known to be set.
@@ -59,6 +66,7 @@ fn require_best(builder: &mut Builder, scores: &[Var], highest: usize, wins: &[V
     }
     let best = builder.sum(best);
 
+    // The best rank leads each rank by a number that is not negative.
     for (class, &score) in scores.iter().enumerate() {
         let rank = builder.value(score) * Fp::from(classes) + Fp::from(bonus(class));
         let lead = builder.limbs("lead", builder.value(best) - rank, rank_bits.next_multiple_of(8));

@@ -1,4 +1,6 @@
 //! The circuit's shape, and the number that each column has in it.
+//!
+//! The limits, the degree and the order of the columns are part of format version 1.
 
 use super::variant::Variant;
 use crate::model::MAX_RAM_FAN_IN;
@@ -136,10 +138,14 @@ impl Layout {
 
     /// The rows at the end of each advice column that halo2 fills at random.
     pub(crate) fn blinding_rows(self) -> usize {
-        match self.memory {
-            Memory::Ram { .. } => 6,
-            Memory::Table { words } => (words + 1).max(3) + 3,
-        }
+        let longest_reach = match self.memory {
+            Memory::Ram { .. } => 2,
+            Memory::Table { words } => words + 1,
+        };
+        // halo2 hides each opening of a column, and a running product has three.
+        let openings = longest_reach.max(3);
+        // It adds one for the multi-opening, one to spare, and the row where products end.
+        openings + 3
     }
 
     pub(crate) fn usable_rows(self) -> usize {
@@ -167,29 +173,30 @@ impl Layout {
             copied: Vec::new(),
             fixed: 1,
         };
-        all.input = self.variant.sealed.then(|| all.add_byte());
+        if self.variant.sealed {
+            all.input = Some(all.add_byte());
+        }
         for _ in 0..self.lanes {
-            let [carry, a, b, product, constant, a_is_byte, b_is_bit] =
-                std::array::from_fn(|_| all.add_fixed(1).start);
-            let weights = Weights { carry, a, b, product, constant };
-            let (a, b, carry) = (all.add_byte(), all.add_copied(1), all.add_copied(2));
-            all.lanes.push(Lane { a, b, carry, weights, a_is_byte, b_is_bit });
+            let lane = all.add_lane();
+            all.lanes.push(lane);
         }
         match self.memory {
             Memory::Ram { fan_in } => {
                 let tally = all.add_copied(2);
-                (0..fan_in).for_each(|_| _ = all.add_copied(1));
-                all.ram = Some(RamColumns {
-                    tally,
-                    address: tally + 1..tally + 1 + fan_in,
-                    enabled: all.add_fixed(1).start,
-                    words: all.add_fixed(1 << (fan_in - 1)),
-                });
+                let address = tally + 1..tally + 1 + fan_in;
+                for _ in address.clone() {
+                    all.add_copied(1);
+                }
+                let enabled = all.add_fixed();
+                let words = all.add_fixed_run(1 << (fan_in - 1));
+                all.ram = Some(RamColumns { address, tally, enabled, words });
             }
             Memory::Table { words } => {
-                all.reach[all.lanes[0].a.value] = words + 1;
-                let enabled = all.add_fixed(1).start;
-                all.lookup = Some(LookupColumns { enabled, table: all.add_fixed(words + 1) });
+                let tag_and_words = 1 + words;
+                all.reach[all.lanes[0].a.value] = tag_and_words;
+                let enabled = all.add_fixed();
+                let table = all.add_fixed_run(tag_and_words);
+                all.lookup = Some(LookupColumns { enabled, table });
             }
         }
         all
@@ -202,7 +209,27 @@ impl Columns {
         self.lookup.as_ref().map_or(self.fixed, |lookup| lookup.table.start)
     }
 
-    fn add_fixed(&mut self, count: usize) -> Range<usize> {
+    fn add_lane(&mut self) -> Lane {
+        let weights = Weights {
+            carry: self.add_fixed(),
+            a: self.add_fixed(),
+            b: self.add_fixed(),
+            product: self.add_fixed(),
+            constant: self.add_fixed(),
+        };
+        let a_is_byte = self.add_fixed();
+        let b_is_bit = self.add_fixed();
+        let a = self.add_byte();
+        let b = self.add_copied(1);
+        let carry = self.add_copied(2);
+        Lane { a, b, carry, weights, a_is_byte, b_is_bit }
+    }
+
+    fn add_fixed(&mut self) -> usize {
+        self.add_fixed_run(1).start
+    }
+
+    fn add_fixed_run(&mut self, count: usize) -> Range<usize> {
         self.fixed += count;
         self.fixed - count..self.fixed
     }

@@ -48,11 +48,14 @@ impl Features {
         let mut bits = Vec::with_capacity(self.distinct.len());
         for levels in self.distinct.chunk_by(|a, b| a.index == b.index) {
             let window = pooling.window(model.input(), levels[0].index as usize);
-            let byte = pool(builder, pooling.pool, &window.map(|at| input[at]).collect::<Vec<_>>());
-            bits.extend(levels.iter().map(|wire| {
-                let compare = || builder.at_least(byte, wire.threshold.into(), Var::ONE);
-                constant(*wire).unwrap_or_else(compare)
-            }));
+            let window: Vec<_> = window.map(|at| input[at]).collect();
+            let byte = pool(builder, pooling.pool, &window);
+            for &wire in levels {
+                bits.push(match constant(wire) {
+                    Some(bit) => bit,
+                    None => builder.at_least(byte, wire.threshold.into(), Var::ONE),
+                });
+            }
         }
         bits
     }
@@ -64,20 +67,24 @@ impl Features {
         let mut bits = Vec::with_capacity(self.distinct.len());
         for levels in self.distinct.chunk_by(|a, b| a.index == b.index) {
             let mut lower = None;
-            bits.extend(levels.iter().map(|&wire| {
-                constant(wire).unwrap_or_else(|| {
-                    let level = builder.bit("level", block.read(&[wire])[0] == 1);
-                    if let Some(lower) = lower.replace(level) {
-                        builder.require(Sum::product(lower, level), level);
-                    }
-                    level
-                })
-            }));
+            for &wire in levels {
+                if let Some(bit) = constant(wire) {
+                    bits.push(bit);
+                    continue;
+                }
+                let level = builder.bit("level", block.read(&[wire])[0] == 1);
+                if let Some(lower) = lower {
+                    builder.require(Sum::product(lower, level), level);
+                }
+                lower = Some(level);
+                bits.push(level);
+            }
         }
         bits
     }
 }
 
+/// The bit on a wire whose threshold every byte meets, or none does.
 fn constant(wire: Wire) -> Option<Var> {
     match wire.threshold {
         0 => Some(Var::ONE),
@@ -89,21 +96,37 @@ fn constant(wire: Wire) -> Option<Var> {
 /// One byte from a window of at most 256 bytes.
 fn pool(builder: &mut Builder, pool: Pool, window: &[Var]) -> Var {
     let (&first, others) = window.split_first().expect("a window is not empty");
-    if pool != Pool::Average || others.is_empty() {
-        return others.iter().fold(first, |x, &y| {
-            let x_is_larger = builder.at_least(x, 1, y);
-            let (if_set, if_clear) = if pool == Pool::Max { (x, y) } else { (y, x) };
-            let chosen = Sum::of(if_clear).plus_product(Fp::ONE, if_set, x_is_larger);
-            builder.sum(chosen.plus_product(-Fp::ONE, if_clear, x_is_larger))
-        });
+    if pool == Pool::Average && !others.is_empty() {
+        return mean(builder, window);
     }
+    let mut kept = first;
+    for &other in others {
+        let kept_is_larger = builder.at_least(kept, 1, other);
+        let (if_set, if_clear) = if pool == Pool::Max { (kept, other) } else { (other, kept) };
+        let chosen = Sum::of(if_clear).plus_product(Fp::ONE, if_set, kept_is_larger).plus_product(
+            -Fp::ONE,
+            if_clear,
+            kept_is_larger,
+        );
+        kept = builder.sum(chosen);
+    }
+    kept
+}
+
+/// Σ bytes = area·mean + left over, where less than `area` is left over.
+fn mean(builder: &mut Builder, window: &[Var]) -> Var {
     let area = window.len() as u64;
+    // Only values that a test has forged can wrap.
     let total = window.iter().fold(0u64, |total, &byte| total.wrapping_add(builder.small(byte)));
     let mean = builder.byte("mean", (total / area) as u8);
     let left_over = total.wrapping_sub(builder.small(mean).wrapping_mul(area));
     let left_over = builder.byte("left over", left_over as u8);
-    let rebuilt = Sum::of(left_over).plus(area, mean);
-    builder.require(others.iter().fold(rebuilt, |sum, &byte| sum.minus(1, byte)), first);
+
+    let mut first_byte = Sum::of(left_over).plus(area, mean);
+    for &byte in &window[1..] {
+        first_byte = first_byte.minus(1, byte);
+    }
+    builder.require(first_byte, window[0]);
     builder.at_most(left_over, area - 1);
     mean
 }

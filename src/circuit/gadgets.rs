@@ -36,7 +36,8 @@ impl Builder {
     ///
     /// x − weight·y lies in −255..=255, and equals gap − 256 + 256·bit for just one byte and bit.
     pub(super) fn at_least(&mut self, x: Var, weight: u64, y: Var) -> Var {
-        let (left, right) = (self.small(x), self.small(y).wrapping_mul(weight));
+        let left = self.small(x);
+        let right = self.small(y).wrapping_mul(weight);
         let bit = self.bit("comparison", left >= right);
         let gap = self.byte("gap", left.wrapping_sub(right) as u8);
         self.require(Sum::of(gap).plus(256, bit).minus(256, Var::ONE).plus(weight, y), x);
@@ -64,9 +65,10 @@ impl Sum {
     /// exactly one bit is set.
     pub(super) fn plus_position(self, picks: &[Var], stride: usize, guard: usize) -> Self {
         let guard = power_of_two(guard);
-        let weighted = picks.iter().zip((0..).step_by(stride));
-        weighted.fold(self.minus(guard, Var::ONE), |sum, (&pick, place): (_, u64)| {
-            sum.plus(guard + Fp::from(place), pick)
-        })
+        let mut sum = self.minus(guard, Var::ONE);
+        for (position, &pick) in picks.iter().enumerate() {
+            sum = sum.plus(guard + Fp::from((position * stride) as u64), pick);
+        }
+        sum
     }
 }

@@ -1,5 +1,8 @@
 //! Every constraint, written once over any algebra: halo2's expressions for keys and
 //! verification, and vectors of field elements for our prover.
+//!
+//! A key's hash covers each expression as it is written, so even the order of a product's factors
+//! is part of format version 1.
 
 use super::{
     columns::{ByteColumns, Columns, Lane, LookupColumns, RamColumns},
@@ -75,7 +78,9 @@ pub(crate) fn constrain<A: Algebra>(
 /// ```
 #[inline(always)]
 fn arithmetic<A: Algebra>(lane: &Lane, row: &impl Row<A>) -> A {
-    let (a, b, weights) = (row.advice(lane.a.value, 0), row.advice(lane.b, 0), &lane.weights);
+    let a = row.advice(lane.a.value, 0);
+    let b = row.advice(lane.b, 0);
+    let weights = &lane.weights;
     row.fixed(weights.carry) * row.advice(lane.carry, 0)
         + (row.fixed(weights.a) + row.fixed(weights.product) * b.clone()) * a
         + row.fixed(weights.b) * b
@@ -127,7 +132,8 @@ fn ram_tally<A: Algebra>(ram: &RamColumns, numbers: &Constants<A>, row: &impl Ro
     // Counts in binary: `pending[i]` waits for the half that address bit i switches on.
     let mut pending: [Option<A>; crate::model::MAX_RAM_FAN_IN] = Default::default();
     for column in ram.words.clone() {
-        let (mut word, mut bit) = (row.fixed(column), 0);
+        let mut word = row.fixed(column);
+        let mut bit = 0;
         while let Some(lower) = pending[bit].take() {
             word = lower + row.advice(ram.address.start + bit, 0) * word;
             bit += 1;
@@ -147,5 +153,6 @@ pub(crate) fn looked_up<A: Algebra>(
     row: &impl Row<A>,
 ) -> (A, impl Iterator<Item = A>) {
     let column = columns.lanes[0].a.value;
-    (row.fixed(lookup.enabled), (0..lookup.table.len()).map(move |place| row.advice(column, place)))
+    let parts = (0..lookup.table.len()).map(move |place| row.advice(column, place));
+    (row.fixed(lookup.enabled), parts)
 }

@@ -73,11 +73,13 @@ fn canonical(builder: &mut Builder, value: Fp, used: Sum, used_bits: usize) -> V
     let mut part = |name, start: usize, end: usize| {
         builder.unsigned(name, field::slice(value, start, end - start), end - start)
     };
-    let (unused, middle) = (part("low", used_bits, 128), part("middle", 128, 254));
+    let unused = part("low", used_bits, 128);
+    let middle = part("middle", 128, 254);
     let top = part("top", 254, 255);
     let low = builder.sum(used.plus(power_of_two(used_bits), unused));
     builder.require(Sum::product(middle, top), Var::ZERO);
 
+    // room = top·(t − 1 − low) must not be negative.
     let limit = Fp::from_raw([MODULUS[0] - 1, MODULUS[1], 0, 0]);
     let room = builder.limbs("room", builder.value(top) * (limit - builder.value(low)), 128);
     builder.require(room.plus_product(Fp::ONE, low, top).minus(limit, top), Var::ZERO);

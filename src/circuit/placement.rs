@@ -1,9 +1,9 @@
 //! Lays a trace out in columns.
 
 use super::{
-    Circuit,
     builder::{Step, Trace, Var},
     columns::{ByteColumns, Columns, Lane, Layout},
+    program::Program,
     ram,
 };
 use crate::field::{self, Fp};
@@ -46,27 +46,35 @@ pub(super) fn advice(layout: Layout, trace: &Trace) -> Advice {
         }
     };
     if let Some(input) = &columns.input {
-        (0..trace.inputs.len()).for_each(|row| add_digits(input, row));
+        for row in 0..trace.inputs.len() {
+            add_digits(input, row);
+        }
     }
-    for (lane, row, _) in placed(layout, &columns, trace).filter(|(.., step)| step.a_is_byte) {
-        add_digits(&lane.a, row);
+    for (lane, row, step) in placed(layout, &columns, trace) {
+        if step.a_is_byte {
+            add_digits(&lane.a, row);
+        }
     }
     advice
 }
 
-pub(super) fn structure(circuit: &Circuit, trace: &Trace) -> Structure {
-    let (layout, columns) = (circuit.layout, circuit.layout.columns());
+pub(super) fn structure(program: &Program, layout: Layout, trace: &Trace) -> Structure {
+    let columns = layout.columns();
     let mut classes = Classes::new(trace);
+    // Every later cell of a class is a copy of its first.
     let mut first_cells = vec![None; trace.values.len()];
     let mut copies = Vec::new();
     visit_cells(layout, &columns, trace, |cell, var| {
         let first = *first_cells[classes.find(var)].get_or_insert(cell);
-        copies.extend((first != cell).then_some([first, cell]));
+        if first != cell {
+            copies.push([first, cell]);
+        }
     });
     let public = trace.public.iter().map(|&(var, row)| {
         (first_cells[classes.find(var)].expect("every public value is used"), row)
     });
-    Structure { layout, fixed: fixed(circuit, &columns, trace), copies, public: public.collect() }
+    let fixed = fixed(program, layout, &columns, trace);
+    Structure { layout, fixed, copies, public: public.collect() }
 }
 
 /// A cell that holds each of `vars`.
@@ -76,13 +84,13 @@ pub(super) fn cells_of(layout: Layout, trace: &Trace, vars: &[Var]) -> Vec<Cell>
     vars.iter().map(|var| cells[var.index()].expect("every variable has a cell")).collect()
 }
 
-fn fixed(circuit: &Circuit, columns: &Columns, trace: &Trace) -> Vec<Vec<Fp>> {
-    let (layout, model) = (circuit.layout, circuit.model());
+fn fixed(program: &Program, layout: Layout, columns: &Columns, trace: &Trace) -> Vec<Vec<Fp>> {
+    let model = &program.model;
     let mut fixed = vec![vec![Fp::ZERO; layout.rows()]; columns.fixed];
     fixed[columns.active][..layout.capacity()].fill(Fp::ONE);
     for (lane, row, step) in placed(layout, columns, trace) {
-        for (column, weight) in lane.weights.into_array().into_iter().zip(step.weights.into_array())
-        {
+        let weight_columns = lane.weights.into_array().into_iter();
+        for (column, weight) in weight_columns.zip(step.weights.into_array()) {
             fixed[column][row] = weight;
         }
         fixed[lane.a_is_byte][row] = step.a_is_byte.into();
@@ -97,15 +105,18 @@ fn fixed(circuit: &Circuit, columns: &Columns, trace: &Trace) -> Vec<Vec<Fp>> {
             }
         }
     }
-    if let (Some(lookup), Some(table)) = (&columns.lookup, circuit.program.table) {
+    if let (Some(lookup), Some(table)) = (&columns.lookup, program.table) {
         assert!(trace.lookup_steps.len() <= layout.capacity(), "lookups stay in the first lane");
         for row in (0..trace.lookup_steps.len()).step_by(lookup.table.len()) {
             fixed[lookup.enabled][row] = Fp::ONE;
         }
-        for row in 0..table.rows(model) {
-            fixed[lookup.table.start][row + 1] = (row as u64 + 1).into();
+        let encoding = table.encoding();
+        for row in 0..encoding.rows(model) {
+            // A tag is its row's number in the circuit, where row 0 stays zero.
+            let tag = row + 1;
+            fixed[lookup.table.start][tag] = (tag as u64).into();
             for (place, column) in lookup.table.clone().skip(1).enumerate() {
-                fixed[column][row + 1] = table.word(model, row, place);
+                fixed[column][tag] = encoding.word(model, row, place);
             }
         }
     }
@@ -118,7 +129,8 @@ fn placed<'a>(
     columns: &'a Columns,
     trace: &'a Trace,
 ) -> impl Iterator<Item = (&'a Lane, usize, &'a Step)> {
-    let (steps, rows) = (trace.lookup_steps.iter().chain(&trace.steps), layout.capacity());
+    let steps = trace.lookup_steps.iter().chain(&trace.steps);
+    let rows = layout.capacity();
     steps.enumerate().map(move |(index, step)| (&columns.lanes[index / rows], index % rows, step))
 }
 
@@ -128,10 +140,15 @@ fn visit_cells(layout: Layout, columns: &Columns, trace: &Trace, mut visit: impl
     let mut previous = Var::ZERO;
     for (lane, row, step) in placed(layout, columns, trace) {
         if row == 0 {
+            // A sum may run on from the foot of one lane to the head of the next.
             put(lane.carry, 0, previous);
         }
-        step.a.into_iter().for_each(|a| put(lane.a.value, row, a));
-        step.b.into_iter().for_each(|b| put(lane.b, row, b));
+        if let Some(a) = step.a {
+            put(lane.a.value, row, a);
+        }
+        if let Some(b) = step.b {
+            put(lane.b, row, b);
+        }
         put(lane.carry, row + 1, step.result);
         previous = step.result;
     }
@@ -146,7 +163,9 @@ fn visit_cells(layout: Layout, columns: &Columns, trace: &Trace, mut visit: impl
             put(ram.tally, row, ram_row.tally);
             let Some((_, filter)) = ram_row.adds else { continue };
             let bits = &trace.ram_wires[filter * ram.address.len()..];
-            ram.address.clone().zip(bits).for_each(|(column, &bit)| put(column, row, bit));
+            for (column, &bit) in ram.address.clone().zip(bits) {
+                put(column, row, bit);
+            }
         }
     }
 }
@@ -158,7 +177,8 @@ impl Classes {
     fn new(trace: &Trace) -> Self {
         let mut classes = Self((0..trace.values.len()).collect());
         for &(a, b) in &trace.equal {
-            let (a, b) = (classes.find(a), classes.find(b));
+            let a = classes.find(a);
+            let b = classes.find(b);
             classes.0[a.max(b)] = a.min(b);
         }
         classes
@@ -178,16 +198,25 @@ impl Structure {
     /// The columns of halo2's permutation argument: cell (c, r) is named δᶜωʳ, and each cell holds
     /// the name of the next in its cycle of copies.
     pub(crate) fn permutation(&self) -> Vec<Vec<Fp>> {
-        let (copied, rows) = (self.layout.columns().copied, self.layout.rows());
+        let copied = self.layout.columns().copied;
+        let rows = self.layout.rows();
         let omega = EvaluationDomain::<Fp>::new(2, self.layout.k).get_omega();
         let mut names = Vec::with_capacity((copied.len() + 1) * rows);
         for first in field::powers(Fp::DELTA).take(copied.len() + 1) {
             names.extend(std::iter::successors(Some(first), |name| Some(name * omega)).take(rows));
         }
-        let at = |cell: Cell| copied.partition_point(|&c| c < cell.column) * rows + cell.row;
+        let index_of = |cell: Cell| {
+            let place = copied.partition_point(|&column| column < cell.column);
+            place * rows + cell.row
+        };
+        let instance_start = copied.len() * rows;
         // One swap joins two cycles, exactly as halo2's key generation does it.
-        self.copies.iter().for_each(|&[a, b]| names.swap(at(a), at(b)));
-        self.public.iter().for_each(|&(cell, row)| names.swap(at(cell), copied.len() * rows + row));
+        for &[a, b] in &self.copies {
+            names.swap(index_of(a), index_of(b));
+        }
+        for &(cell, row) in &self.public {
+            names.swap(index_of(cell), instance_start + row);
+        }
         names.chunks(rows).map(<[Fp]>::to_vec).collect()
     }
 }

@@ -1,21 +1,34 @@
 //! The cost model that picks a layout, and the table's word and chunk sizes.
+//!
+//! A verifier runs this again to find a proof's circuit. So every constant here, the list of
+//! candidates and its order (the first of equals wins) are part of format version 1. They cannot be
+//! tuned: a better planner needs a new version, with this one kept for the old.
 
 use super::{
-    Circuit, Lookup, Program, TooLarge, Variant,
     builder::{Builder, Trace},
     columns::{Layout, Memory},
-    features::Features,
-    table::{Packing, Table},
+    encoding::Encoding,
+    packing::Packing,
+    program::{self, Program},
+    ram,
+    table::Table,
+    variant::{Lookup, Variant},
 };
 use crate::model::{Filter, Model};
 
-/// Proving time per row, in tenths of a commitment to a column of random values.
+/// Proving time per row, in tenths of a commitment to a column of random values. Fixed by format
+/// version 1, however the prover's real costs change.
 const BASE_COST: usize = 190;
 const LANE_COST: usize = 30;
 const WORD_COST: usize = 2;
 
-/// The chip's private class can take one step more than a public one.
+/// The chip's private class can take one step more than a public one. Fixed by format version 1.
 const CHIP_STEPS: usize = 1;
+
+/// The model does not fit in the largest circuit.
+#[derive(Debug, thiserror::Error)]
+#[error("this model needs a circuit of more than 2^{} rows, which is the limit", Layout::MAX_K)]
+pub struct TooLarge;
 
 /// What a program needs room for.
 #[derive(Clone, Copy)]
@@ -26,43 +39,76 @@ struct Needs {
     rows: usize,
 }
 
-pub(super) fn plan(model: &Model, variant: Variant) -> Result<Circuit, TooLarge> {
-    let parts = model.parts();
-    let (tables, reads) = match (variant.lookup, parts.filter) {
+/// One way to hold a model's votes.
+#[derive(Clone, Copy)]
+struct Candidate {
+    /// `None` stands for the RAM gate.
+    table: Option<Table>,
+    /// What it takes to read one entry.
+    read: Needs,
+}
+
+/// The cheapest program for a model, and the layout that it fits.
+pub(super) fn plan(model: &Model, variant: Variant) -> Result<(Program, Layout), TooLarge> {
+    let (tables, reads_per_filter) = match (variant.lookup, model.parts().filter) {
         (Lookup::Packed, Filter::Ram) => (vec![None], 0),
         (Lookup::Residue, Filter::Ram) => (vec![Some(Table::Residue)], 1),
         (Lookup::Residue, Filter::Bloom(bloom)) => (vec![Some(Table::Residue)], bloom.hashes),
         (Lookup::Packed, Filter::Bloom(bloom)) => (packings(model).collect(), bloom.hashes),
     };
-    let reads = reads * model.filters();
-    // What cannot fit is refused before it is traced, which takes memory for every step.
-    let most_rows = 1 << Layout::MAX_K;
-    let mut tables: Vec<_> =
-        tables.into_iter().map(|table| (table, one_read(model, table))).collect();
-    tables.retain(|(table, read)| {
-        let rows = table.map_or(model.filters() * model.classes() / 10, |table| table.rows(model));
-        rows.max(reads * read.lookup_steps) <= most_rows
-            && reads * read.steps <= Layout::MAX_LANES * most_rows
-    });
-    let &(table, traced_read) = tables.iter().min_by_key(|(_, read)| read.steps).ok_or(TooLarge)?;
-    let program = Program { model: model.clone(), variant, features: Features::new(model), table };
+    let reads = reads_per_filter * model.filters();
+    let candidates = tables.into_iter().map(|table| Candidate::new(model, table));
+    let candidates: Vec<_> = candidates.filter(|each| each.may_fit(model, reads)).collect();
+
+    // Candidates' programs differ only in how they read an entry. So only the shortest is traced,
+    // and each of the others is longer by its extra steps on every read.
+    let shortest = candidates.iter().min_by_key(|each| each.read.steps).ok_or(TooLarge)?;
+    let mut program = Program::new(model, variant, shortest.table);
     let traced = Needs::of(&program.trace_blank());
 
-    let candidates = tables.into_iter().filter_map(|(table, read)| {
+    let fitted = candidates.iter().filter_map(|&Candidate { table, read }| {
+        let extra_steps = reads * (read.steps - shortest.read.steps);
+        // A table starts with a row of zeros.
+        let table_rows = table.map_or(0, |table| 1 + table.encoding().rows(model));
         let needs = Needs {
-            steps: CHIP_STEPS + traced.steps + reads * read.steps - reads * traced_read.steps,
+            steps: traced.steps + extra_steps + CHIP_STEPS,
             lookup_steps: reads * read.lookup_steps,
-            rows: traced.rows.max(table.map_or(0, |table| table.rows(model) + 1)),
+            rows: traced.rows.max(table_rows),
         };
-        let memory = table.map_or(Memory::Ram { fan_in: parts.fan_in }, |table| Memory::Table {
-            words: table.words(model),
-        });
-        let layouts = (Layout::MIN_K..=Layout::MAX_K)
-            .filter_map(|k| needs.fit(Layout { k, lanes: 0, variant, memory }));
-        Some((layouts.min_by_key(|&layout| cost(layout))?, table))
+        let layout = needs.cheapest_layout(variant, program::memory(model, table))?;
+        Some((layout, table))
     });
-    let (layout, table) = candidates.min_by_key(|&(layout, _)| cost(layout)).ok_or(TooLarge)?;
-    Ok(Circuit { program: Program { table, ..program }, layout })
+    let (layout, table) = fitted.min_by_key(|&(layout, _)| cost(layout)).ok_or(TooLarge)?;
+    program.table = table;
+    Ok((program, layout))
+}
+
+impl Candidate {
+    fn new(model: &Model, table: Option<Table>) -> Self {
+        let mut builder = Builder::new();
+        let entry = builder.hint("entry", 0.into());
+        if let Some(table) = table {
+            table.votes(&mut builder, model, 0, entry);
+        }
+        Self { table, read: Needs::of(&builder.finish()) }
+    }
+
+    /// Whether the votes and the reads alone stay within the largest circuit.
+    ///
+    /// A trace takes memory for every step, and a small model file can ask for hundreds of
+    /// millions. This estimate refuses those before anything is traced. What passes may still prove
+    /// too large.
+    fn may_fit(self, model: &Model, reads: usize) -> bool {
+        let most_rows = 1 << Layout::MAX_K;
+        let vote_rows = match self.table {
+            None => ram::fewest_rows(model),
+            Some(table) => table.encoding().rows(model),
+        };
+        // Only the first lane has the lookup, but other steps may go in any.
+        let lookups_fit = reads * self.read.lookup_steps <= most_rows;
+        let steps_fit = reads * self.read.steps <= Layout::MAX_LANES * most_rows;
+        vote_rows <= most_rows && lookups_fit && steps_fit
+    }
 }
 
 /// For each number of chunks and of rows, the fewest words that hold the table.
@@ -71,13 +117,10 @@ fn packings(model: &Model) -> impl Iterator<Item = Option<Table>> {
     for chunks in 1..=Packing::max_chunks(model) {
         for k in Layout::MIN_K..=Layout::MAX_K {
             let fits = |&words: &usize| {
-                let layout = Layout {
-                    k,
-                    lanes: 1,
-                    variant: Variant::default(),
-                    memory: Memory::Table { words },
-                };
-                Table::Packed(Packing { words, chunks }).rows(model) < layout.capacity()
+                // Neither the lanes nor the variant change the capacity.
+                let memory = Memory::Table { words };
+                let layout = Layout { k, lanes: 1, variant: Variant::default(), memory };
+                Packing { words, chunks }.rows(model) < layout.capacity()
             };
             let words = (1..=Layout::MAX_WORDS).find(fits).unwrap_or(Layout::MAX_WORDS);
             packings.push(Packing { words, chunks });
@@ -85,16 +128,6 @@ fn packings(model: &Model) -> impl Iterator<Item = Option<Table>> {
     }
     packings.dedup();
     packings.into_iter().map(|packing| Some(Table::Packed(packing)))
-}
-
-/// What it takes to read one entry.
-fn one_read(model: &Model, table: Option<Table>) -> Needs {
-    let mut builder = Builder::new();
-    let entry = builder.hint("entry", 0.into());
-    if let Some(table) = table {
-        table.votes(&mut builder, model, 0, entry);
-    }
-    Needs::of(&builder.finish())
 }
 
 fn cost(layout: Layout) -> usize {
@@ -107,17 +140,23 @@ fn cost(layout: Layout) -> usize {
 
 impl Needs {
     fn of(trace: &Trace) -> Self {
+        // The header's hash is the one row of the instance that no step reads.
+        let instance_rows = trace.public.len() + 1;
         Self {
             steps: trace.steps.len() + trace.lookup_steps.len(),
             lookup_steps: trace.lookup_steps.len(),
-            rows: trace.inputs.len().max(trace.ram_rows.len()).max(trace.public.len() + 1),
+            rows: trace.inputs.len().max(trace.ram_rows.len()).max(instance_rows),
         }
     }
 
-    /// The layout with as many lanes as the steps need, if all else fits.
-    fn fit(self, layout: Layout) -> Option<Layout> {
-        let lanes = self.steps.div_ceil(layout.capacity());
-        let fits = self.rows.max(self.lookup_steps) <= layout.capacity();
-        (fits && lanes <= Layout::MAX_LANES).then_some(Layout { lanes, ..layout })
+    /// Tries each number of rows, with as many lanes as the steps then need.
+    fn cheapest_layout(self, variant: Variant, memory: Memory) -> Option<Layout> {
+        let layouts = (Layout::MIN_K..=Layout::MAX_K).filter_map(|k| {
+            let one_lane = Layout { k, lanes: 1, variant, memory };
+            let lanes = self.steps.div_ceil(one_lane.capacity());
+            let fits = self.rows.max(self.lookup_steps) <= one_lane.capacity();
+            (fits && lanes <= Layout::MAX_LANES).then_some(Layout { lanes, ..one_lane })
+        });
+        layouts.min_by_key(|&layout| cost(layout))
     }
 }

@@ -23,7 +23,15 @@ use std::ops::Range;
 /// Classes in a slot.
 const GROUP: usize = 10;
 pub(super) const SLOT_BITS: usize = 8 * GROUP;
+/// The most votes that a byte can count.
 const RUN: usize = 255;
+const SLOTS: usize = 3;
+const MIDDLE_SLOT: usize = 1;
+
+/// A lower bound: each filter takes a row for each group of classes.
+pub(super) fn fewest_rows(model: &Model) -> usize {
+    model.filters() * model.classes() / GROUP
+}
 
 pub(super) fn scores(builder: &mut Builder, model: &Model, wires: &[Var]) -> Vec<Var> {
     builder.set_ram_wires(wires);
@@ -35,14 +43,15 @@ pub(super) fn scores(builder: &mut Builder, model: &Model, wires: &[Var]) -> Vec
 
     let mut scores = Vec::new();
     for group in 0..model.classes().div_ceil(GROUP) {
-        let runs = (0..model.filters()).step_by(RUN);
-        let runs = runs.map(|first| first..model.filters().min(first + RUN));
-        let counts: Vec<_> =
-            runs.map(|run| count(builder, model, group, run, &addresses)).collect();
-        scores.extend((0..classes(model, group).len()).map(|class| {
-            builder
-                .sum(counts.iter().fold(Sum::default(), |sum, run| sum.plus(Fp::ONE, run[class])))
-        }));
+        let mut counts = Vec::new();
+        for first in (0..model.filters()).step_by(RUN) {
+            let run = first..model.filters().min(first + RUN);
+            counts.push(count(builder, model, group, run, &addresses));
+        }
+        for class in 0..classes(model, group).len() {
+            let score = Sum::of_all(counts.iter().map(|of_run| of_run[class]));
+            scores.push(builder.sum(score));
+        }
     }
     scores
 }
@@ -59,19 +68,25 @@ fn count(
     let mut tally = Var::ZERO;
     for filter in run {
         builder.ram_row(tally, Some((group, filter)));
-        let (top, low) = (addresses[filter] / half, addresses[filter] % half);
-        let added = pair(model, group, filter, low, 1 - top);
+        let top = addresses[filter] / half;
+        let low = addresses[filter] % half;
+        let added = pair(model, group, filter, low, MIDDLE_SLOT - top);
         tally = builder.hint("tally", builder.value(tally) + added);
     }
     builder.ram_row(tally, None);
 
-    let (words, width) = (field::words(builder.value(tally)), classes(model, group).len());
-    let (mut sum, mut middle) = (Sum::default(), Vec::new());
-    for slot in 0..3 {
-        for at in (0..width).map(|class| slot * SLOT_BITS + 8 * class) {
+    // The outer slots are checked too, or they could absorb a lie about the middle one.
+    let words = field::words(builder.value(tally));
+    let mut sum = Sum::default();
+    let mut middle = Vec::new();
+    for slot in 0..SLOTS {
+        for class in 0..classes(model, group).len() {
+            let at = slot * SLOT_BITS + 8 * class;
             let count = builder.byte("count", field::bits(&words, at, 8) as u8);
             sum = sum.plus(power_of_two(at), count);
-            middle.extend((slot == 1).then_some(count));
+            if slot == MIDDLE_SLOT {
+                middle.push(count);
+            }
         }
     }
     builder.require(sum, tally);
@@ -81,7 +96,9 @@ fn count(
 /// The fixed cells of a filter's row: its words as a polynomial in the low address bits.
 pub(super) fn coefficients(model: &Model, group: usize, filter: usize) -> Vec<Fp> {
     let half = model.entries() / 2;
-    let mut words: Vec<_> = (0..half).map(|low| pair(model, group, filter, low, 1)).collect();
+    let mut words: Vec<_> =
+        (0..half).map(|low| pair(model, group, filter, low, MIDDLE_SLOT)).collect();
+    // Differences along each address bit turn values into coefficients.
     for bit in (0..half.ilog2()).map(|bit| 1 << bit) {
         for low in (0..half).filter(|low| low & bit != 0) {
             words[low] = words[low] - words[low ^ bit];

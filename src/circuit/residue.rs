@@ -5,7 +5,7 @@
 
 use super::{
     builder::{Builder, Sum, Var},
-    table::{Table, all_entries},
+    encoding::{Encoding, all_entries, locate},
 };
 use crate::{
     field::{Fp, MODULUS},
@@ -22,11 +22,15 @@ const NON_SQUARE: Fp = Fp::MULTIPLICATIVE_GENERATOR;
 /// For each pattern of votes, the smallest positive word that spells it.
 pub(super) static CODEBOOK: LazyLock<Vec<u32>> = LazyLock::new(|| {
     let mut codebook = vec![0; 1 << VOTES];
-    let (mut missing, mut pattern, mut last) = (codebook.len(), 0, 0);
+    let mut missing = codebook.len();
+    // A window slides over the positive numbers. Its pattern ends with the symbol of `last`.
+    let mut pattern = 0;
+    let mut last = 0;
     while missing > 0 {
         last += 1;
         pattern = pattern >> 1 | usize::from(is_square(last)) << (VOTES - 1);
-        if last >= VOTES as u32 && codebook[pattern] == 0 {
+        let is_full = last >= VOTES as u32;
+        if is_full && codebook[pattern] == 0 {
             codebook[pattern] = last + 1 - VOTES as u32;
             missing -= 1;
         }
@@ -34,42 +38,56 @@ pub(super) static CODEBOOK: LazyLock<Vec<u32>> = LazyLock::new(|| {
     codebook
 });
 
-pub(super) fn words(model: &Model) -> usize {
-    model.classes().div_ceil(groups(model))
-}
+/// A block is sixteen entries, and a group is the classes that share a row.
+pub(super) struct Residue;
 
-pub(super) fn rows(model: &Model) -> usize {
-    all_entries(model).div_ceil(VOTES) * groups(model)
-}
-
-pub(super) fn word(model: &Model, row: usize, place: usize) -> Fp {
-    let (first, class) = (row / groups(model) * VOTES, row % groups(model) * words(model) + place);
-    let numbers = (first..all_entries(model).min(first + VOTES)).rev();
-    let votes = numbers.map(|number| {
-        class < model.classes()
-            && model.vote(number / model.entries(), number % model.entries(), class)
-    });
-    u64::from(CODEBOOK[votes.fold(0, |pattern, vote| pattern << 1 | usize::from(vote))]).into()
-}
-
-pub(super) fn votes(builder: &mut Builder, model: &Model, number: usize, wanted: Sum) -> Vec<Var> {
-    let groups = groups(model);
-    let offset = builder.unsigned("offset", ((number % VOTES) as u64).into(), OFFSET_BITS);
-    // An exact bound, so that the block's rows are its own and not a neighbour's.
-    let block_bits = all_entries(model).div_ceil(VOTES).next_power_of_two().ilog2() as usize;
-    let block = builder.unsigned("block", ((number / VOTES) as u64).into(), block_bits);
-    builder.require(wanted.plus(VOTES as u64, block).plus(1, offset), Var::ZERO);
-
-    let mut votes = Vec::new();
-    for group in 0..groups {
-        let (tag, words) = Table::Residue.row(builder, model, number / VOTES * groups + group);
-        let row = Sum::default().plus(groups as u64, block).plus(group as u64 + 1, Var::ONE);
-        builder.require(row, tag);
-        builder.look_up(tag, &words, &[]);
-        let left = model.classes() - votes.len();
-        votes.extend(words.iter().take(left).map(|&word| vote(builder, word, offset)));
+impl Encoding for Residue {
+    fn words(&self, model: &Model) -> usize {
+        model.classes().div_ceil(groups(model))
     }
-    votes
+
+    fn rows(&self, model: &Model) -> usize {
+        blocks(model) * groups(model)
+    }
+
+    fn word(&self, model: &Model, row: usize, place: usize) -> Fp {
+        let block = row / groups(model);
+        let group = row % groups(model);
+        let class = group * self.words(model) + place;
+        let numbers = block * VOTES..all_entries(model).min((block + 1) * VOTES);
+
+        // Places past the last entry or class hold no votes.
+        let mut pattern = 0;
+        if class < model.classes() {
+            for (offset, number) in numbers.enumerate() {
+                let (filter, entry) = locate(model, number);
+                pattern |= usize::from(model.vote(filter, entry, class)) << offset;
+            }
+        }
+        u64::from(CODEBOOK[pattern]).into()
+    }
+
+    fn votes(&self, builder: &mut Builder, model: &Model, number: usize, wanted: Sum) -> Vec<Var> {
+        let groups = groups(model);
+        let offset = builder.unsigned("offset", ((number % VOTES) as u64).into(), OFFSET_BITS);
+        // An exact bound, so that the block's rows are its own and not a neighbour's.
+        let block_bits = blocks(model).next_power_of_two().ilog2() as usize;
+        let block = builder.unsigned("block", ((number / VOTES) as u64).into(), block_bits);
+        builder.require(wanted.plus(VOTES as u64, block).plus(1, offset), Var::ZERO);
+
+        let mut votes = Vec::new();
+        for group in 0..groups {
+            let (tag, words) = self.hint_row(builder, model, number / VOTES * groups + group);
+            let row = Sum::default().plus(groups as u64, block).plus(group as u64 + 1, Var::ONE);
+            builder.require(row, tag);
+            builder.look_up(tag, &words, &[]);
+            let classes_left = model.classes() - votes.len();
+            for &word in words.iter().take(classes_left) {
+                votes.push(vote(builder, word, offset));
+            }
+        }
+        votes
+    }
 }
 
 /// root² = (word + offset) · (1 if the vote is set, else a non-square). The first factor is a
@@ -87,6 +105,10 @@ fn vote(builder: &mut Builder, word: Var, offset: Var) -> Var {
     vote
 }
 
+fn blocks(model: &Model) -> usize {
+    all_entries(model).div_ceil(VOTES)
+}
+
 fn groups(model: &Model) -> usize {
     model.classes().div_ceil(MAX_WORDS)
 }
@@ -95,12 +117,15 @@ fn groups(model: &Model) -> usize {
 /// 1 modulo 8, so 2 is a square and the first swap keeps the sign.
 fn is_square(number: u32) -> bool {
     let mut n = number >> number.trailing_zeros();
+    // a is the order modulo n, by long division.
     let halves = MODULUS.iter().rev().flat_map(|word| [word >> 32, word & 0xffff_ffff]);
     let mut a = halves.fold(0, |rest, half| (rest << 32 | half) % u64::from(n)) as u32;
     let mut square = true;
     while a != 0 {
+        // Each factor of two in a flips the sign where n is 3 or 5 modulo 8.
         square ^= a.trailing_zeros() % 2 == 1 && matches!(n % 8, 3 | 5);
         a >>= a.trailing_zeros();
+        // Swapping flips it where both are 3 modulo 4.
         square ^= a % 4 == 3 && n % 4 == 3;
         (a, n) = (n % a, a);
     }

@@ -1,6 +1,10 @@
 //! The chip and an instance column, as a whole halo2 circuit.
 
-use super::{Advice, Layout, Structure, chip::WnnConfig};
+use super::{
+    columns::Layout,
+    config::WnnConfig,
+    placement::{Advice, Structure},
+};
 use crate::field::Fp;
 use halo2_proofs::{
     circuit::{Layouter, SimpleFloorPlanner, Value},
@@ -59,8 +63,9 @@ impl plonk::Circuit<Fp> for Standalone<'_> {
             let public = self.structure.public.iter();
             Ok(public.map(|(at, row)| (cells[at.column][at.row].cell(), *row)).collect::<Vec<_>>())
         })?;
-        public
-            .into_iter()
-            .try_for_each(|(cell, row)| layouter.constrain_instance(cell, instance, row))
+        for (cell, row) in public {
+            layouter.constrain_instance(cell, instance, row)?;
+        }
+        Ok(())
     }
 }

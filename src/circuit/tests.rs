@@ -4,38 +4,19 @@ mod dishonest;
 mod exhaustive;
 mod mutation;
 
-use super::*;
-use crate::model::{
-    Filter, Prediction,
-    tests::{Shape, blooms, inputs},
+use super::{builder::Builder, cheat::cheating, placement::Advice, table::Table, *};
+use crate::{
+    field::Fp,
+    model::{
+        Filter, Model, Prediction,
+        tests::{Shape, blooms, inputs},
+    },
 };
 use halo2_proofs::{
     circuit::Value,
     dev::{MockProver, VerifyFailure},
 };
-use std::{cell::RefCell, collections::BTreeSet};
-
-type Cheat = Box<dyn FnMut(&'static str, Fp) -> Fp>;
-
-thread_local! {
-    static CHEAT: RefCell<Option<Cheat>> = const { RefCell::new(None) };
-}
-
-/// The builder passes every hint through here.
-pub(super) fn tamper(name: &'static str, honest: Fp) -> Fp {
-    CHEAT.with_borrow_mut(|cheat| cheat.as_mut().map_or(honest, |cheat| cheat(name, honest)))
-}
-
-/// Runs `prove` with a prover that may change any hint, and computes on from there.
-fn cheating<T>(
-    cheat: impl FnMut(&'static str, Fp) -> Fp + 'static,
-    prove: impl FnOnce() -> T,
-) -> T {
-    CHEAT.set(Some(Box::new(cheat)));
-    let result = prove();
-    CHEAT.set(None);
-    result
-}
+use std::collections::BTreeSet;
 
 /// A circuit, ready to judge witnesses.
 struct Judge {
@@ -53,9 +34,14 @@ impl Judge {
         instance(9.into(), self.circuit.model().classes(), class, scores)
     }
 
+    /// What the model really says.
+    fn truth(&self, input: &[u8]) -> Prediction {
+        self.circuit.model().predict(input).unwrap()
+    }
+
     /// The advice and the instance for what the model really says.
     fn honest(&self, input: &[u8]) -> (Advice, Vec<Fp>) {
-        let Prediction { class, scores } = self.circuit.model().predict(input).unwrap();
+        let Prediction { class, scores } = self.truth(input);
         let instance = self.instance(class, Some(&scores));
         (self.circuit.advice(input, &instance), instance)
     }
@@ -71,14 +57,15 @@ impl Judge {
             scores.into_iter().map(|score| builder.small(score) as u32).collect()
         });
         let instance = self.instance(crate::model::winner(&scores), Some(&scores));
-        (cheating(cheat(), || self.circuit.advice(input, &instance)), instance, scores)
+        let advice = cheating(cheat(), || self.circuit.advice(input, &instance));
+        (advice, instance, scores)
     }
 
     /// What fails: each constraint as its gate's name and number, "lookup", or "copy".
     fn failures(&self, advice: &Advice, instance: &[Fp]) -> BTreeSet<String> {
         let circuit =
             standalone::Standalone { structure: &self.structure, advice: Value::known(advice) };
-        let layout = self.circuit.layout;
+        let layout = self.circuit.layout();
         let prover =
             layout.enter(|| MockProver::run(layout.k, &circuit, vec![instance.to_vec()])).unwrap();
         let name = |failure: VerifyFailure| match failure {
@@ -107,27 +94,28 @@ fn single_variants() -> impl Iterator<Item = Variant> {
 
 #[test]
 fn the_circuit_agrees_with_inference_on_random_shapes() {
-    for (seed, variant) in (0..60).zip(single_variants().collect::<Vec<_>>().into_iter().cycle()) {
+    let variants: Vec<_> = single_variants().collect();
+    for (seed, &variant) in (0..60).zip(variants.iter().cycle()) {
         let shape = Shape::random(seed);
         let model = shape.model(seed);
-        let (judge, input) = (Judge::new(&model, variant), inputs(&model, 1, seed));
-        let (advice, instance) = judge.honest(&input);
+        let judge = Judge::new(&model, variant);
+        let (advice, instance) = judge.honest(&inputs(&model, 1, seed));
         assert_eq!(judge.failures(&advice, &instance), BTreeSet::new(), "{shape:?}, {variant}");
     }
 }
 
 #[test]
 fn no_input_changes_the_structure() {
-    for (filter, variant) in all_filters().flat_map(|f| single_variants().map(move |v| (f, v))) {
-        let judge = Judge::new(&Shape::small(filter).model(0), variant);
-        let trace = judge
-            .circuit
-            .program
-            .trace(&inputs(judge.circuit.model(), 1, 1), &judge.instance(2, Some(&[1, 2, 3])));
-        let structure = placement::structure(&judge.circuit, &trace);
-        assert!(
-            structure.fixed == judge.structure.fixed && structure.copies == judge.structure.copies
-        );
+    for filter in all_filters() {
+        for variant in single_variants() {
+            let judge = Judge::new(&Shape::small(filter).model(0), variant);
+            let Judge { circuit, structure: blank } = &judge;
+            let input = inputs(circuit.model(), 1, 1);
+            let trace = circuit.program.trace(&input, &judge.instance(2, Some(&[1, 2, 3])));
+            let structure = placement::structure(&circuit.program, circuit.layout(), &trace);
+            assert!(structure.fixed == blank.fixed, "{filter:?}, {variant}");
+            assert!(structure.copies == blank.copies, "{filter:?}, {variant}");
+        }
     }
 }
 
@@ -141,36 +129,51 @@ fn the_built_in_model_takes_one_lane_of_1024_rows() {
 fn a_model_past_the_largest_circuit_is_refused() {
     let shape = Shape { classes: 200, filters: 60_000, fan_in: 1, ..Shape::small(Filter::Ram) };
     let many_reads = Shape { classes: 1, filter: blooms(16, 1)[0], ..shape.clone() };
-    assert!(
-        [shape, many_reads]
-            .iter()
-            .all(|shape| Circuit::new(&shape.model(0), Variant::default()).is_err())
-    );
-}
-
-#[test]
-fn the_widest_layouts_leave_a_row_for_each_column() {
-    for memory in
-        [columns::Memory::Ram { fan_in: 8 }, columns::Memory::Table { words: Layout::MAX_WORDS }]
-    {
-        let layout = Layout {
-            k: Layout::MIN_K,
-            lanes: Layout::MAX_LANES,
-            variant: Variant::default(),
-            memory,
-        };
-        assert!(layout.columns().fixed + layout.columns().copied.len() + 1 < layout.capacity());
+    for shape in [shape, many_reads] {
+        assert!(Circuit::new(&shape.model(0), Variant::default()).is_err(), "{shape:?}");
     }
 }
 
 #[test]
-fn the_codebook_spells_every_pattern() {
+fn the_widest_layouts_leave_a_row_for_each_column() {
+    for memory in [Memory::Ram { fan_in: 8 }, Memory::Table { words: Layout::MAX_WORDS }] {
+        let variant = Variant::default();
+        let layout = Layout { k: Layout::MIN_K, lanes: Layout::MAX_LANES, variant, memory };
+        let columns = layout.columns();
+        let permuted = columns.copied.len() + 1;
+        assert!(columns.fixed + permuted < layout.capacity());
+    }
+}
+
+/// Whether each number below `end` is a square, by the field's own square root. Only primes need
+/// one, since a product is a square when both its factors are or neither is.
+fn squares_below(end: usize) -> Vec<bool> {
     use ff::Field;
-    for (pattern, &word) in residue::CODEBOOK.iter().enumerate().step_by(97) {
-        let is_square =
-            |offset: u32| bool::from(Fp::from(u64::from(word + offset)).sqrt().is_some());
-        assert!(
-            word > 0 && (0..16).all(|offset| is_square(offset) == (pattern >> offset & 1 == 1))
-        );
+    let mut some_factor: Vec<Option<usize>> = vec![None; end];
+    let mut is_square = vec![true; end];
+    for number in 2..end {
+        if let Some(factor) = some_factor[number] {
+            is_square[number] = is_square[factor] == is_square[number / factor];
+        } else {
+            is_square[number] = Fp::from(number as u64).sqrt().is_some().into();
+            for multiple in (number..end).step_by(number) {
+                some_factor[multiple] = Some(number);
+            }
+        }
+    }
+    is_square
+}
+
+#[test]
+fn the_codebook_spells_every_pattern() {
+    const VOTES: usize = 16;
+    let codebook = &*residue::CODEBOOK;
+    assert_eq!(codebook.len(), 1 << VOTES);
+    let is_square = squares_below(*codebook.iter().max().unwrap() as usize + VOTES);
+    for (pattern, &word) in codebook.iter().enumerate() {
+        // Zero has a root for either vote.
+        assert!(word > 0, "pattern {pattern}");
+        let votes: [_; VOTES] = std::array::from_fn(|offset| pattern >> offset & 1 == 1);
+        assert_eq!(is_square[word as usize..][..VOTES], votes, "word {word}");
     }
 }

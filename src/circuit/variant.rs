@@ -47,7 +47,8 @@ impl std::fmt::Display for Variant {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let sealing = if self.sealed { "sealed" } else { "unsealed" };
         let lookup = if self.lookup == Lookup::Packed { "packed" } else { "residue" };
-        write!(f, "{sealing}, {lookup}, {}", if self.aggregate { "aggregate" } else { "single" })
+        let inputs = if self.aggregate { "aggregate" } else { "single" };
+        write!(f, "{sealing}, {lookup}, {inputs}")
     }
 }
 

@@ -16,9 +16,12 @@ type Change = (&'static str, fn(Fp) -> Fp);
 /// Changes the first hint of each name.
 fn first(changes: &[Change]) -> impl FnMut(&'static str, Fp) -> Fp + use<> {
     let mut changes = changes.to_vec();
-    move |name, honest| match changes.iter().position(|(wanted, _)| *wanted == name) {
-        Some(index) => changes.remove(index).1(honest),
-        None => honest,
+    move |name, honest| {
+        let Some(index) = changes.iter().position(|(wanted, _)| *wanted == name) else {
+            return honest;
+        };
+        let (_, change) = changes.remove(index);
+        change(honest)
     }
 }
 
@@ -43,21 +46,29 @@ fn lie<C>(shape: &Shape, variant: Variant, cheat: impl Fn() -> C) -> (Judge, Adv
 where
     C: FnMut(&'static str, Fp) -> Fp + 'static,
 {
-    let lies = (0..50).filter_map(|seed| {
+    for seed in 0..50 {
         let mut parts = shape.parts(seed);
         parts.wires[0] = Wire { index: 0, threshold: 1 };
         let judge = Judge::new(&Model::new(parts).unwrap(), variant);
         let (advice, instance, scores) = judge.follow(&INPUT, &cheat);
-        (scores != judge.circuit.model().predict(&INPUT).unwrap().scores)
-            .then_some((judge, advice, instance))
-    });
-    lies.into_iter().next().expect("the cheat changes some model's scores")
+        if scores != judge.truth(&INPUT).scores {
+            return (judge, advice, instance);
+        }
+    }
+    panic!("the cheat changes no model's scores");
 }
 
 fn failures_of(shape: &Shape, lookup: Lookup, changes: &[Change]) -> BTreeSet<String> {
     let (judge, advice, instance) =
         lie(shape, Variant { lookup, ..Variant::default() }, || first(changes));
     judge.failures(&advice, &instance)
+}
+
+/// The gates hold, and only an equality that the program requires catches the lie.
+#[track_caller]
+fn assert_only_a_copy_fails(shape: &Shape, lookup: Lookup, changes: &[Change]) {
+    let names: Vec<_> = changes.iter().map(|(name, _)| name).collect();
+    assert_eq!(failures_of(shape, lookup, changes), only("copy"), "{names:?}");
 }
 
 fn ram() -> Shape {
@@ -76,11 +87,10 @@ fn assert_each_digit_objects(
     byte: columns::ByteColumns,
     gates: [&str; 4],
 ) {
-    let is_checked = |row: usize| {
-        byte.value == 0
-            || judge.structure.fixed[judge.circuit.layout.columns().lanes[0].a_is_byte][row]
-                == Fp::ONE
-    };
+    let columns = judge.circuit.layout().columns();
+    let is_input = byte.value == 0;
+    let byte_gate = &judge.structure.fixed[columns.lanes[0].a_is_byte];
+    let is_checked = |row: usize| is_input || byte_gate[row] == Fp::ONE;
     let row = (0..).find(|&row| is_checked(row) && advice[byte.value][row] > 255.into()).unwrap();
     for (place, gate) in gates.into_iter().enumerate() {
         let mut advice = advice.clone();
@@ -97,10 +107,8 @@ fn input_gate_catches_a_pixel_that_is_no_byte() {
     let judge =
         Judge::new(&Model::new(Parts { wires, ..ram().parts(0) }).unwrap(), Variant::default());
     let (advice, instance, _) = judge.follow(&INPUT, || first(&[("input", past_a_byte)]));
-    let (input, gates) = (
-        judge.circuit.layout.columns().input.unwrap(),
-        ["0 ('input')", "1 ('input')", "2 ('input')", "3 ('input')"],
-    );
+    let input = judge.circuit.layout().columns().input.unwrap();
+    let gates = ["0 ('input')", "1 ('input')", "2 ('input')", "3 ('input')"];
     assert_each_digit_objects(&judge, &advice, &instance, input, gates);
 }
 
@@ -118,7 +126,7 @@ fn arithmetic_gate_catches_a_wrong_sum() {
             honest + Fp::from(name == "result" && step == score_step)
         }
     });
-    assert_ne!(scores, judge.circuit.model().predict(&INPUT).unwrap().scores);
+    assert_ne!(scores, judge.truth(&INPUT).scores);
     assert_eq!(judge.failures(&advice, &instance), only("4 ('arithmetic')"));
 }
 
@@ -126,10 +134,8 @@ fn arithmetic_gate_catches_a_wrong_sum() {
 fn byte_gate_catches_a_false_comparison() {
     let (judge, advice, instance) =
         lie(&ram(), Variant::default(), || first(&[("comparison", flip), ("gap", past_a_byte)]));
-    let (a, gates) = (
-        judge.circuit.layout.columns().lanes[0].a,
-        ["5 ('byte')", "6 ('byte')", "7 ('byte')", "8 ('byte')"],
-    );
+    let a = judge.circuit.layout().columns().lanes[0].a;
+    let gates = ["5 ('byte')", "6 ('byte')", "7 ('byte')", "8 ('byte')"];
     assert_each_digit_objects(&judge, &advice, &instance, a, gates);
 }
 
@@ -165,8 +171,9 @@ fn lookup_catches_a_word_that_is_not_in_the_table() {
 #[test]
 fn copies_catch_a_seal_of_another_input() {
     let judge = Judge::new(&ram().model(0), Variant::default());
-    let ((mut advice, instance), (other, _)) =
-        (judge.honest(&INPUT), judge.honest(&INPUT.map(|byte| !byte)));
+    let (mut advice, instance) = judge.honest(&INPUT);
+    let (other, _) = judge.honest(&INPUT.map(|byte| !byte));
+    // The input column and its three digits.
     advice[..4].clone_from_slice(&other[..4]);
     assert_eq!(judge.failures(&advice, &instance), only("copy"));
 }
@@ -174,7 +181,7 @@ fn copies_catch_a_seal_of_another_input() {
 #[test]
 fn copies_catch_anything_else_under_the_seal() {
     let judge = Judge::new(&ram().model(0), Variant::default());
-    for row in [INPUT.len(), judge.circuit.layout.usable_rows() - 1] {
+    for row in [INPUT.len(), judge.circuit.layout().usable_rows() - 1] {
         let (mut advice, instance) = judge.honest(&INPUT);
         advice[0][row] = 64.into();
         assert_eq!(judge.failures(&advice, &instance), only("copy"));
@@ -185,13 +192,14 @@ fn copies_catch_anything_else_under_the_seal() {
 fn only_the_lowest_of_the_best_classes_can_be_claimed() {
     for seed in [0, 1, 6] {
         let judge = Judge::new(&ram().model(seed), Variant::default());
-        let Prediction { class: winner, mut scores } =
-            judge.circuit.model().predict(&INPUT).unwrap();
+        let Prediction { class: winner, mut scores } = judge.truth(&INPUT);
         let accepts = |class, scores: Option<&[u32]>| {
             let instance = judge.instance(class, scores);
             judge.accepts(&judge.circuit.advice(&INPUT, &instance), &instance)
         };
-        (0..3).for_each(|class| assert_eq!(accepts(class, None), class == winner));
+        for class in 0..3 {
+            assert_eq!(accepts(class, None), class == winner);
+        }
         scores[winner] += 1;
         assert!(!accepts(winner, Some(&scores)));
     }
@@ -211,15 +219,11 @@ fn the_chips_class_cell_holds_only_the_winner() {
                     builder.finish()
                 },
             );
-            let judge = Judge {
-                structure: placement::structure(&circuit, &trace),
-                circuit: circuit.clone(),
-            };
-            let winner = circuit.model().predict(&INPUT).unwrap().class as u64;
-            assert_eq!(
-                judge.accepts(&placement::advice(circuit.layout, &trace), &[]),
-                claimed == winner
-            );
+            let structure = placement::structure(&circuit.program, circuit.layout(), &trace);
+            let judge = Judge { structure, circuit: circuit.clone() };
+            let advice = placement::advice(circuit.layout(), &trace);
+            let winner = judge.truth(&INPUT).class as u64;
+            assert_eq!(judge.accepts(&advice, &[]), claimed == winner);
         }
     }
 }
@@ -227,11 +231,10 @@ fn the_chips_class_cell_holds_only_the_winner() {
 #[test]
 fn a_wrong_hash_has_no_quotient() {
     for hash in 0..3 {
-        assert_eq!(failures_of(&bloom(hash), Lookup::Packed, &[("hash", one_more)]), only("copy"));
+        assert_only_a_copy_fails(&bloom(hash), Lookup::Packed, &[("hash", one_more)]);
     }
-    let wrong_quotient =
-        failures_of(&bloom(0), Lookup::Packed, &[("hash", one_more), ("quotient", |_| 5.into())]);
-    assert_eq!(wrong_quotient, only("copy"));
+    let wrong_quotient: [Change; 2] = [("hash", one_more), ("quotient", |_| 5.into())];
+    assert_only_a_copy_fails(&bloom(0), Lookup::Packed, &wrong_quotient);
 }
 
 #[test]
@@ -241,20 +244,14 @@ fn a_remainder_off_by_p_is_caught() {
     };
     // The quotient follows, one lower or x higher, so only the remainder's bound objects.
     for hash in 0..2 {
-        assert_eq!(
-            failures_of(&bloom(hash), Lookup::Packed, &[("hash", |r| r + Fp::from(257))]),
-            only("copy")
-        );
+        assert_only_a_copy_fails(&bloom(hash), Lookup::Packed, &[("hash", |r| r + Fp::from(257))]);
     }
 }
 
 #[test]
 fn an_inverse_cannot_be_denied() {
     for hash in 1..3 {
-        assert_eq!(
-            failures_of(&bloom(hash), Lookup::Packed, &[("hash", |_| Fp::ZERO)]),
-            only("copy")
-        );
+        assert_only_a_copy_fails(&bloom(hash), Lookup::Packed, &[("hash", |_| Fp::ZERO)]);
     }
 }
 
@@ -267,23 +264,19 @@ fn an_inverse_plus_the_fields_order_is_caught() {
         ("low", |_| field::slice(Fp::from_raw([MODULUS[0], MODULUS[1], 0, 0]), 8, 120)),
         ("top", flip),
     ];
-    assert_eq!(failures_of(&shape, Lookup::Packed, &changes), only("copy"));
+    assert_only_a_copy_fails(&shape, Lookup::Packed, &changes);
 }
 
 #[test]
 fn a_neighbouring_word_or_chunk_is_caught() {
     let wide = Shape { filters: 40, ..Shape::small(blooms(1, 10)[0]) };
-    let Some(Table::Packed(packing)) =
-        Circuit::new(&wide.model(0), Variant::default()).unwrap().program.table
-    else {
-        panic!()
-    };
+    let circuit = Circuit::new(&wide.model(0), Variant::default()).unwrap();
+    let Some(Table::Packed(packing)) = circuit.program.table else { panic!("not packed") };
     assert!(packing.words > 1 && packing.chunks > 1, "{packing:?}");
     let beside = |place: Fp| if place == Fp::ZERO { Fp::ONE } else { place - Fp::ONE };
-    for change in
-        [("tag", one_more as fn(Fp) -> Fp), ("word place", beside), ("chunk place", beside)]
-    {
-        assert_eq!(failures_of(&wide, Lookup::Packed, &[change]), only("copy"), "{}", change.0);
+    let changes: [Change; 3] = [("tag", one_more), ("word place", beside), ("chunk place", beside)];
+    for change in changes {
+        assert_only_a_copy_fails(&wide, Lookup::Packed, &[change]);
     }
 }
 
@@ -291,24 +284,18 @@ fn a_neighbouring_word_or_chunk_is_caught() {
 fn two_picks_or_none_are_caught() {
     let wide = Shape { filters: 40, ..Shape::small(blooms(1, 10)[0]) };
     // Picking place 0 as well adds nothing to the position, so only the guard objects.
-    for change in [
-        ("pick", flip as fn(Fp) -> Fp),
-        ("word place", |_| 99.into()),
-        ("chunk place", |_| 99.into()),
-    ] {
-        assert_eq!(failures_of(&wide, Lookup::Packed, &[change]), only("copy"), "{}", change.0);
+    let changes: [Change; 3] =
+        [("pick", flip), ("word place", |_| 99.into()), ("chunk place", |_| 99.into())];
+    for change in changes {
+        assert_only_a_copy_fails(&wide, Lookup::Packed, &[change]);
     }
 }
 
 #[test]
 fn a_root_for_the_wrong_bit_is_caught() {
-    for change in [("vote", flip as fn(Fp) -> Fp), ("offset", one_more), ("tag", one_more)] {
-        assert_eq!(
-            failures_of(&bloom(0), Lookup::Residue, &[change]),
-            only("copy"),
-            "{}",
-            change.0
-        );
+    let changes: [Change; 3] = [("vote", flip), ("offset", one_more), ("tag", one_more)];
+    for change in changes {
+        assert_only_a_copy_fails(&bloom(0), Lookup::Residue, &[change]);
     }
 }
 
@@ -317,16 +304,10 @@ fn false_pooling_is_caught() {
     let pooled = |pool| Shape { pooling: Pooling { pool, side: 2 }, ..ram() };
     // The remainder makes up for a lower mean, so only its bound objects.
     let lower_mean = |mean: Fp| mean - Fp::from(60);
-    assert_eq!(
-        failures_of(&pooled(Pool::Average), Lookup::Packed, &[("mean", lower_mean)]),
-        only("copy")
-    );
-    assert_eq!(
-        failures_of(
-            &pooled(Pool::Min),
-            Lookup::Packed,
-            &[("comparison", |bit| bit), ("comparison", |bit| bit), ("comparison", flip)]
-        ),
-        only("copy")
+    assert_only_a_copy_fails(&pooled(Pool::Average), Lookup::Packed, &[("mean", lower_mean)]);
+    assert_only_a_copy_fails(
+        &pooled(Pool::Min),
+        Lookup::Packed,
+        &[("comparison", |bit| bit), ("comparison", |bit| bit), ("comparison", flip)],
     );
 }

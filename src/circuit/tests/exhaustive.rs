@@ -35,7 +35,8 @@ fn provable(judge: &Judge, input: [u8; 2], pattern: u8) -> Vec<Prediction> {
     let (.., scores) = judge.follow(&input, force);
     let claims = (0..3).filter(|&class| {
         let instance = judge.instance(class, Some(&scores));
-        judge.accepts(&cheating(force(), || judge.circuit.advice(&input, &instance)), &instance)
+        let advice = cheating(force(), || judge.circuit.advice(&input, &instance));
+        judge.accepts(&advice, &instance)
     });
     claims.map(|class| Prediction { class, scores: scores.clone() }).collect()
 }
@@ -44,35 +45,29 @@ fn provable(judge: &Judge, input: [u8; 2], pattern: u8) -> Vec<Prediction> {
 fn sealed_proofs_say_only_what_the_model_says_of_that_input() {
     for filter in [Filter::Ram, blooms(2, 4)[0]] {
         let judge = Judge::new(&tiny(filter), Variant::default());
-        for (input, pattern) in
-            tiny_inputs().flat_map(|input| (0..8).map(move |pattern| (input, pattern)))
-        {
-            let truth = (pattern == features(input))
-                .then(|| judge.circuit.model().predict(&input).unwrap());
-            assert_eq!(
-                provable(&judge, input, pattern),
-                Vec::from_iter(truth),
-                "{input:?} as {pattern:03b}"
-            );
+        for input in tiny_inputs() {
+            for pattern in 0..8 {
+                let truth = (pattern == features(input)).then(|| judge.truth(&input));
+                let proved = provable(&judge, input, pattern);
+                assert_eq!(proved, Vec::from_iter(truth), "{input:?} as {pattern:03b}");
+            }
         }
     }
 }
 
 #[test]
 fn unsealed_proofs_say_only_what_the_model_says_of_some_input() {
-    for (filter, variant) in
-        all_filters().flat_map(|f| single_variants().filter(|v| !v.sealed).map(move |v| (f, v)))
-    {
-        let judge = Judge::new(&tiny(filter), variant);
-        for pattern in 0..8 {
-            let source = tiny_inputs().find(|&input| features(input) == pattern);
-            assert_eq!(
-                source.is_none(),
-                pattern & 3 == 2,
-                "a level above a clear one has no input"
-            );
-            let truth = source.map(|input| judge.circuit.model().predict(&input).unwrap());
-            assert_eq!(provable(&judge, [0, 0], pattern), Vec::from_iter(truth), "{pattern:03b}");
+    for filter in all_filters() {
+        for variant in single_variants().filter(|variant| !variant.sealed) {
+            let judge = Judge::new(&tiny(filter), variant);
+            for pattern in 0..8 {
+                let source = tiny_inputs().find(|&input| features(input) == pattern);
+                let is_set_above_clear = pattern & 0b11 == 0b10;
+                assert_eq!(source.is_none(), is_set_above_clear);
+                let truth = source.map(|input| judge.truth(&input));
+                let proved = provable(&judge, [0, 0], pattern);
+                assert_eq!(proved, Vec::from_iter(truth), "{pattern:03b}");
+            }
         }
     }
 }

@@ -14,8 +14,14 @@ const QUICK: u64 = 40;
 
 fn mutate(value: Fp, how: u64) -> Fp {
     let step = Fp::from([1, 2, 16, 256, 257][how as usize / 6 % 5]);
-    [value + step, value - step, Fp::ONE - value, -value, Fp::ZERO, Fp::random(&mut rng(how))]
-        [how as usize % 6]
+    match how % 6 {
+        0 => value + step,
+        1 => value - step,
+        2 => Fp::ONE - value,
+        3 => -value,
+        4 => Fp::ZERO,
+        _ => Fp::random(&mut rng(how)),
+    }
 }
 
 fn count_hints(judge: &Judge, input: &[u8]) -> usize {
@@ -33,44 +39,46 @@ fn count_hints(judge: &Judge, input: &[u8]) -> usize {
 fn is_true(judge: &Judge, advice: &Advice, scores: &[u32]) -> bool {
     let model = judge.circuit.model();
     let has_scores = |input: &[u8]| model.predict(input).unwrap().scores == scores;
-    if !judge.circuit.layout.variant.sealed {
+    if !judge.circuit.variant().sealed {
         return tiny_inputs().any(|input| has_scores(&input));
     }
     let (sealed, padding) = advice[0].split_at(model.input().bytes());
-    let bytes: Option<Vec<_>> = sealed
-        .iter()
-        .map(|&cell| (0..=255).find(|&byte| Fp::from(u64::from(byte)) == cell))
-        .collect();
+    let as_byte = |&cell: &Fp| (0..=255).find(|&byte| Fp::from(u64::from(byte)) == cell);
+    let bytes: Option<Vec<_>> = sealed.iter().map(as_byte).collect();
     bytes.is_some_and(|bytes| has_scores(&bytes)) && padding.iter().all(|cell| *cell == Fp::ZERO)
+}
+
+/// Every filter and variant on the tiny model, and then the gadgets that it does not reach.
+fn circuits() -> Vec<(Model, Variant)> {
+    let mut circuits = Vec::new();
+    for filter in all_filters() {
+        circuits.extend(Variant::all().map(|variant| (tiny(filter), variant)));
+    }
+    let ram = Shape::small(Filter::Ram);
+    let pooled = [Pool::Min, Pool::Max, Pool::Average]
+        .map(|pool| Shape { pooling: Pooling { pool, side: 2 }, ..ram.clone() });
+    let chunked = Shape { filters: 8, ..Shape::small(blooms(1, 10)[0]) };
+    // Too many classes and filters for one run of the tally.
+    let long = Shape { classes: 11, filters: 256, ..ram };
+    for shape in pooled.into_iter().chain([chunked, long]) {
+        circuits.push((shape.model(0), Variant::default()));
+    }
+    circuits
 }
 
 #[test]
 fn no_mutation_proves_a_false_statement() {
     let rounds = std::env::var("MUTATIONS").map_or(QUICK, |rounds| rounds.parse().unwrap());
-    let pooled = [Pool::Min, Pool::Max, Pool::Average].map(|pool| {
-        (
-            Shape { pooling: Pooling { pool, side: 2 }, ..Shape::small(Filter::Ram) }.model(0),
-            Variant::default(),
-        )
-    });
-    let chunked =
-        (Shape { filters: 8, ..Shape::small(blooms(1, 10)[0]) }.model(0), Variant::default());
-    // Too many classes and filters for one run of the tally.
-    let long = (
-        Shape { classes: 11, filters: 256, ..Shape::small(Filter::Ram) }.model(0),
-        Variant::default(),
-    );
-    let plain =
-        all_filters().flat_map(|filter| Variant::all().map(move |variant| (tiny(filter), variant)));
-
-    let (mut tried, mut refused) = (0, 0);
-    for (model, variant) in plain.chain(pooled).chain([chunked, long]) {
+    let mut tried = 0;
+    let mut refused = 0;
+    for (model, variant) in circuits() {
         let judge = Judge::new(&model, variant);
         for seed in tried..tried + rounds {
-            let (input, mut rng) = (inputs(&model, 1, seed), rng(seed));
+            let input = inputs(&model, 1, seed);
+            let mut rng = rng(seed);
+            let target = rng.random_range(..count_hints(&judge, &input));
+            let how: u32 = rng.random();
             // Half the time a neighbour changes too, as a second lie to cover the first.
-            let (target, how) =
-                (rng.random_range(..count_hints(&judge, &input)), rng.random::<u32>());
             let second = rng.random_bool(0.5).then(|| target + rng.random_range(1..4usize));
             let (mut advice, instance, scores) = judge.follow(&input, || {
                 let mut positions = 0..;
@@ -82,7 +90,8 @@ fn no_mutation_proves_a_false_statement() {
             });
             // Digits and copies are cells that no hint reaches.
             if rng.random_bool(0.25) {
-                let (column, row) = (rng.random_range(..advice.len()), rng.random_range(..16usize));
+                let column = rng.random_range(..advice.len());
+                let row = rng.random_range(..16usize);
                 advice[column][row] = mutate(advice[column][row], rng.random::<u32>().into());
             }
             let accepted = judge.accepts(&advice, &instance);

@@ -1,0 +1,54 @@
+//! A model's program, at the size that the planner chose for it.
+
+use super::{
+    columns::Layout,
+    placement::{self, Structure},
+    planner::{self, TooLarge},
+    program::{self, Program},
+    variant::Variant,
+};
+use crate::model::Model;
+
+/// One model's circuit.
+#[derive(Clone, Debug)]
+pub struct Circuit {
+    pub(super) program: Program,
+    /// These are all of the layout that the program does not decide.
+    k: u32,
+    lanes: usize,
+}
+
+impl Circuit {
+    /// Picks the cheapest layout in which the model fits.
+    pub fn new(model: &Model, variant: Variant) -> Result<Self, TooLarge> {
+        let (program, Layout { k, lanes, .. }) = planner::plan(model, variant)?;
+        Ok(Self { program, k, lanes })
+    }
+
+    /// The model.
+    pub fn model(&self) -> &Model {
+        &self.program.model
+    }
+
+    /// The options.
+    pub fn variant(&self) -> Variant {
+        self.program.variant
+    }
+
+    /// The rows and columns.
+    pub fn layout(&self) -> Layout {
+        let memory = program::memory(self.model(), self.program.table);
+        Layout { k: self.k, lanes: self.lanes, variant: self.variant(), memory }
+    }
+
+    /// The fixed columns and the copies, which no input changes.
+    pub(crate) fn structure(&self) -> Structure {
+        placement::structure(&self.program, self.layout(), &self.program.trace_blank())
+    }
+
+    /// The advice columns for an input of the model's length, given its [`super::instance`].
+    #[cfg(any(feature = "prover", test))]
+    pub(crate) fn advice(&self, input: &[u8], instance: &[crate::field::Fp]) -> placement::Advice {
+        placement::advice(self.layout(), &self.program.trace(input, instance))
+    }
+}

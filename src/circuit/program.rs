@@ -1,0 +1,57 @@
+//! A model as a program for the machine: from bytes to wires, to scores, to the public claim.
+
+use super::{
+    builder::{Builder, Trace, Var},
+    claim,
+    columns::Memory,
+    features::Features,
+    ram,
+    table::Table,
+    variant::Variant,
+};
+use crate::{field::Fp, model::Model};
+
+/// All that decides which steps the machine takes.
+#[derive(Clone, Debug)]
+pub(super) struct Program {
+    pub(super) model: Model,
+    pub(super) variant: Variant,
+    features: Features,
+    /// The lookup table, for all but RAM filters with packed entries, which have their own gate.
+    pub(super) table: Option<Table>,
+}
+
+impl Program {
+    pub(super) fn new(model: &Model, variant: Variant, table: Option<Table>) -> Self {
+        Self { model: model.clone(), variant, features: Features::new(model), table }
+    }
+
+    pub(super) fn trace(&self, input: &[u8], instance: &[Fp]) -> Trace {
+        let mut builder = Builder::new();
+        let scores = self.scores(&mut builder, input);
+        claim::check(&mut builder, &scores, self.model.filters(), instance);
+        builder.finish()
+    }
+
+    /// A trace whose steps are those of every input, and whose values mean nothing.
+    pub(super) fn trace_blank(&self) -> Trace {
+        let instance = claim::instance(Fp::zero(), self.model.classes(), 0, None);
+        self.trace(&vec![0; self.model.input().bytes()], &instance)
+    }
+
+    pub(super) fn scores(&self, builder: &mut Builder, input: &[u8]) -> Vec<Var> {
+        let wires = self.features.wires(builder, &self.model, input, self.variant.sealed);
+        match &self.table {
+            None => ram::scores(builder, &self.model, &wires),
+            Some(table) => table.scores(builder, &self.model, &wires),
+        }
+    }
+}
+
+/// The columns that hold a model's votes, with this lookup table or with none.
+pub(super) fn memory(model: &Model, table: Option<Table>) -> Memory {
+    match table {
+        None => Memory::Ram { fan_in: model.parts().fan_in },
+        Some(table) => Memory::Table { words: table.encoding().words(model) },
+    }
+}
