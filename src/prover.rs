@@ -16,6 +16,7 @@ mod lookup;
 mod multiopen;
 mod permutation;
 mod prepare;
+mod queries;
 mod quotient;
 mod reference;
 mod rounds;

@@ -26,6 +26,11 @@ impl Bases {
         self.blinded(self.rows, rows, blind)
     }
 
+    /// The base that blinds.
+    fn w(self) -> usize {
+        2 * self.rows
+    }
+
     /// The base that carries an inner product.
     pub(super) fn u(self) -> usize {
         2 * self.rows + 1
@@ -34,7 +39,7 @@ impl Bases {
     pub(super) fn blinded(self, first_base: usize, scalars: &[Words], blind: Fp) -> Msm {
         let mut msm = Msm(Vec::with_capacity(scalars.len() + 2));
         msm.add(first_base, scalars);
-        msm.add(2 * self.rows, &[field::words(blind)]);
+        msm.add(self.w(), &[field::words(blind)]);
         msm
     }
 }
@@ -48,8 +53,20 @@ pub(super) struct Blinding {
 impl Blinding {
     /// For columns that halo2 blinds together: first all their rows, then all their factors.
     pub(super) fn draw(columns: usize, rows: usize, rng: &mut ChaCha20Rng) -> Vec<Self> {
-        let rows: Vec<_> = (0..columns).map(|_| random(rows, rng)).collect();
-        rows.into_iter().map(|rows| Self { rows, blind: Fp::random(&mut *rng) }).collect()
+        let random_rows = random(columns * rows, rng);
+        let blinds = random(columns, rng);
+        let of_columns = random_rows.chunks(rows).zip(blinds);
+        of_columns.map(|(rows, blind)| Self { rows: rows.to_vec(), blind }).collect()
+    }
+
+    /// For running products, which halo2 blinds one after another. A product's last usable value
+    /// lies one row below the other columns'.
+    pub(super) fn for_products(count: usize, layout: Layout, rng: &mut ChaCha20Rng) -> Vec<Self> {
+        let mut all = Vec::with_capacity(count);
+        for _ in 0..count {
+            all.extend(Self::draw(1, layout.blinding_rows() - 1, rng));
+        }
+        all
     }
 
     pub(super) fn for_advice(layout: Layout, rng: &mut ChaCha20Rng) -> Vec<Self> {

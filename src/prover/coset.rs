@@ -90,8 +90,10 @@ fn evaluate_all<'a, P: Scalars>(
 
 /// The coefficients of the polynomial that is 1/(node − 1) at `node` and 0 at the other nodes.
 fn shares(node: Fp, nodes: &[Fp]) -> Vec<Fp> {
-    let (mut polynomial, mut divisor) = (vec![Fp::ONE], node - Fp::ONE);
+    let mut polynomial = vec![Fp::ONE];
+    let mut divisor = node - Fp::ONE;
     for other in nodes.iter().filter(|&&other| other != node) {
+        // Multiplies by X − other.
         polynomial.insert(0, Fp::ZERO);
         for degree in 1..polynomial.len() {
             polynomial[degree - 1] = polynomial[degree - 1] - polynomial[degree] * other;

@@ -39,15 +39,13 @@ pub(super) struct ProvingKey<P> {
 impl<P: Scalars> ProvingKey<P> {
     pub(super) fn new(circuit: &Circuit, structure: Structure, table: &dyn Table) -> Self {
         let layout = circuit.layout();
-        let (bases, domain) = (Bases { rows: layout.rows() }, Domain::<P>::new(layout.k));
-        let (permutation, fixed_count) = (structure.permutation(), structure.fixed.len());
+        let bases = Bases { rows: layout.rows() };
+        let domain = Domain::<P>::new(layout.k);
+        let permutation = structure.permutation();
+        let fixed_count = structure.fixed.len();
         let public = structure.fixed.into_par_iter().chain(permutation).map(|column| {
-            Column::new(
-                &domain,
-                bases,
-                column.into_iter().map(field::words).collect(),
-                &Blinding::NONE,
-            )
+            let rows = column.into_iter().map(field::words).collect();
+            Column::new(&domain, bases, rows, &Blinding::NONE)
         });
         let (mut fixed, msms): (Vec<_>, Vec<_>) = public.unzip();
         let permutation = fixed.split_off(fixed_count);
@@ -88,12 +86,16 @@ impl<P: Scalars> ProvingKey<P> {
 
     /// The point that lies some rows below `x`.
     pub(super) fn rotate(&self, x: Fp, rows: isize) -> Fp {
-        x * self.domain.omega.pow_vartime([rows.rem_euclid(self.bases.rows as isize) as u64])
+        let rows_down = rows.rem_euclid(self.bases.rows as isize);
+        x * self.domain.omega.pow_vartime([rows_down as u64])
     }
 }
 
 /// The built-in model's key is shipped, which saves committing to every column.
 fn built_in_hash(circuit: &Circuit) -> Option<Fp> {
-    let key = Some(Key::digits()).filter(|key| key.model() == circuit.model().digest())?;
+    let key = Key::digits();
+    if key.model() != circuit.model().digest() {
+        return None;
+    }
     Fp::from_repr(key.circuit(circuit.variant())?.hash).into()
 }

@@ -44,7 +44,8 @@ impl Mailbox {
     }
 }
 
-// With an `AsyncFn` for `multiply`, the compiler cannot tell that this future is `Send`.
+/// Each task's transcript. `multiply` is the back end, and only it can fail. If it were an
+/// `AsyncFn`, the compiler could not tell that this future is `Send`.
 pub(super) async fn run<E, F: Future<Output = Result<Vec<Eq>, E>>>(
     key: &dyn Rounds,
     tasks: Vec<Task>,
@@ -63,15 +64,19 @@ pub(super) async fn run<E, F: Future<Output = Result<Vec<Eq>, E>>>(
             }
         });
         // Proofs of one circuit take the same number of rounds, so they all finish together.
-        if let Some(transcripts) = polled.collect::<Vec<_>>().into_iter().collect() {
+        // Collecting straight into an `Option` would stop polling at the first that pauses.
+        let polled: Vec<Option<_>> = polled.collect();
+        if let Some(transcripts) = polled.into_iter().collect() {
             return Ok(transcripts);
         }
 
-        let (mut msms, mut counts) = (Vec::new(), Vec::new());
+        let mut msms = Vec::new();
+        let mut counts = Vec::new();
         for mailbox in &mailboxes {
             let (stage, asked) =
                 mailbox.letters().request.take().expect("a proof pauses only to ask");
-            if std::mem::replace(&mut reported, stage) != stage {
+            if stage != reported {
+                reported = stage;
                 report(stage);
             }
             counts.push(asked.len());

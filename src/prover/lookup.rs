@@ -50,9 +50,11 @@ impl<P: Scalars> Row<P> for PlainRow<'_, P> {
 pub(super) fn compress<P: Scalars>(columns: &Columns, row: &impl Row<P>, theta: P) -> (P, P) {
     let lookup = columns.lookup.as_ref().expect("only a circuit with a lookup gets here");
     let (enabled, parts) = gates::looked_up(columns, lookup, row);
-    let (mut input, mut table) = (P::zero(), P::zero());
+    let mut input = P::zero();
+    let mut table = P::zero();
     for (part, column) in parts.zip(lookup.table.clone()) {
-        (input, table) = (input * theta + part, table * theta + row.fixed(column));
+        input = input * theta + part;
+        table = table * theta + row.fixed(column);
     }
     (enabled * input, table)
 }
@@ -64,7 +66,8 @@ impl<P: Scalars> Lookup<P> {
         theta: Fp,
         blinding: &[Blinding],
     ) -> (Self, [Msm; 2]) {
-        let (theta, mut table) = (P::splat(theta), Values(Vec::new()));
+        let theta = P::splat(theta);
+        let mut table = Values(Vec::new());
         let input = Values(ntt::collect(
             key.points.0.len(),
             #[inline(always)]
@@ -77,6 +80,7 @@ impl<P: Scalars> Lookup<P> {
         let sorted = |values: &Values<P>| {
             let mut rows = values.to_words();
             rows.truncate(key.layout.usable_rows());
+            // halo2 sorts them as integers, so the most significant word comes first.
             rows.sort_unstable_by_key(|&[a, b, c, d]| [d, c, b, a]);
             rows
         };
@@ -93,17 +97,17 @@ impl<P: Scalars> Lookup<P> {
         challenges: Challenges,
         blinding: &Blinding,
     ) -> (Column<P>, Msm) {
-        let (beta, gamma) = (P::splat(challenges.beta), P::splat(challenges.gamma));
+        let beta = P::splat(challenges.beta);
+        let gamma = P::splat(challenges.gamma);
         let product = running_product(
             self.input.0.len(),
             #[inline(always)]
             |at| {
-                let (input, table) =
-                    (self.sorted_input.values.0[at], self.sorted_table.values.0[at]);
-                (
-                    (self.input.0[at] + beta) * (self.table.0[at] + gamma),
-                    (input + beta) * (table + gamma),
-                )
+                let sorted_input = self.sorted_input.values.0[at];
+                let sorted_table = self.sorted_table.values.0[at];
+                let numerator = (self.input.0[at] + beta) * (self.table.0[at] + gamma);
+                let denominator = (sorted_input + beta) * (sorted_table + gamma);
+                (numerator, denominator)
             },
         );
         key.column(product.to_words(), blinding)
@@ -115,10 +119,14 @@ impl<P: Scalars> Lookup<P> {
 fn align(inputs: &[Words], table: Vec<Words>) -> Vec<Words> {
     let is_first = |row: &usize| *row == 0 || inputs[*row] != inputs[*row - 1];
     let mut wanted = (0..inputs.len()).filter(is_first).map(|row| inputs[row]).peekable();
-    let left_over = table.into_iter().filter(|value| wanted.next_if_eq(value).is_none());
+    let mut repeats = (0..inputs.len()).rev().filter(|row| !is_first(row));
+    // The first row of each run holds the right value already.
     let mut aligned = inputs.to_vec();
-    for (row, value) in (0..inputs.len()).rev().filter(|row| !is_first(row)).zip(left_over) {
-        aligned[row] = value;
+    for value in table {
+        let is_left_over = wanted.next_if_eq(&value).is_none();
+        if is_left_over && let Some(row) = repeats.next() {
+            aligned[row] = value;
+        }
     }
     aligned
 }

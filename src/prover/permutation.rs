@@ -52,7 +52,8 @@ impl<P: Scalars> Factors<P> {
         for column in columns {
             let (value, next_name) = cell(column);
             let value = value + self.gamma;
-            let (own, next) = (value + self.scales[column] * point, value + self.beta * next_name);
+            let own = value + self.scales[column] * point;
+            let next = value + self.beta * next_name;
             products = Some(match products {
                 Some((owns, nexts)) => (own * owns, next * nexts),
                 None => (own, next),
@@ -87,11 +88,12 @@ pub(super) fn products<P: Scalars>(
     let from_one: Vec<_> = from_one.collect();
 
     // Each product starts where the one before it ends.
-    let end = |product: &Values<P>| product.at(0, key.layout.usable_rows() as isize).scalars()[0];
-    let starts = from_one
-        .iter()
-        .scan(Fp::ONE, |start, product| Some(std::mem::replace(start, *start * end(product))));
-    let starts: Vec<_> = starts.map(P::splat).collect();
+    let mut starts = Vec::with_capacity(from_one.len());
+    let mut start = Fp::ONE;
+    for product in &from_one {
+        starts.push(P::splat(start));
+        start *= product.at(0, key.layout.usable_rows() as isize).scalars()[0];
+    }
     let columns =
         from_one.into_par_iter().zip(starts).zip(blinding).map(|((product, start), blinding)| {
             let product = Values(ntt::collect(
@@ -128,13 +130,17 @@ pub(super) fn running_product<P: Scalars>(
             ntt::scale(&mut products, &denominators);
             let mut running = P::splat(Fp::ONE);
             for product in &mut products {
-                (*product, running) = (running, running * *product);
+                let next = running * *product;
+                *product = running;
+                running = next;
             }
             // Each lane has run through its own rows from 1, and must start where those before end.
-            let totals = running.scalars();
-            let starts = P::from_scalars(|lane| totals[..lane].iter().product());
-            for product in products.iter_mut().filter(|_| P::WIDTH > 1) {
-                *product = *product * starts;
+            if P::WIDTH > 1 {
+                let totals = running.scalars();
+                let starts = P::from_scalars(|lane| totals[..lane].iter().product());
+                for product in &mut products {
+                    *product = *product * starts;
+                }
             }
         },
     );

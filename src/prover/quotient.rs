@@ -25,15 +25,11 @@ pub(super) fn pieces<P: Scalars>(
 ) -> Vec<Coefficients<P>> {
     let on_cosets = key.cosets.par_iter().map(|coset| {
         let factors = Factors::new(key, challenges, coset.shift);
-        let (theta, y) = (P::splat(challenges.theta), P::splat(y));
+        let theta = P::splat(challenges.theta);
+        let y = P::splat(y);
         let mut folded = vec![P::zero(); key.points.0.len()];
         for witness in witnesses {
-            let lookup = witness
-                .lookup
-                .iter()
-                .flat_map(|lookup| [&lookup.sorted_input, &lookup.sorted_table]);
-            let own = witness.advice.iter().chain([&witness.instance]).chain(&witness.products);
-            let own = coset.evaluate(&key.domain, own.chain(&witness.lookup_product).chain(lookup));
+            let own = coset.evaluate(&key.domain, witness.columns());
             let task = TASK_ROWS / P::WIDTH;
             folded.par_chunks_mut(task).enumerate().for_each(|(index, folded)| {
                 P::run(
@@ -86,7 +82,7 @@ impl<P: Scalars> Sink<P> for Fold<P> {
 struct CosetRow<'a, P> {
     key: &'a ProvingKey<P>,
     coset: &'a Coset<P>,
-    /// The advice, the instance, the permutation's products, and then the lookup's three columns.
+    /// The values of [`Witness::columns`].
     own: &'a [Values<P>],
     at: usize,
 }
@@ -144,7 +140,8 @@ impl<P: Scalars> CosetRow<'_, P> {
             return;
         };
         let (input, table) = lookup::compress(&key.columns, self, theta);
-        let (sorted, beside) = (sorted_input.0[at], sorted_table.0[at]);
+        let sorted = sorted_input.0[at];
+        let beside = sorted_table.0[at];
         let step = product.at(at, 1) * (sorted + beta) * (beside + gamma)
             - product.0[at] * (input + beta) * (table + gamma);
         self.product_ends(product.0[at], product.0[at], fold);

@@ -19,11 +19,10 @@ pub(super) struct Reference {
 
 impl Reference {
     pub(super) fn new(circuit: &Circuit) -> Self {
-        let (structure, params) = (circuit.structure(), params::get(circuit.layout().k));
-        let (blank, verifying) = (
-            Standalone { structure: &structure, advice: Value::unknown() },
-            structure.verifying_key(params),
-        );
+        let structure = circuit.structure();
+        let params = params::get(structure.layout.k);
+        let verifying = structure.verifying_key(params);
+        let blank = Standalone { structure: &structure, advice: Value::unknown() };
         let key = structure.layout.enter(|| keygen_pk(params, verifying, &blank));
         Self { key: key.expect("a structure fits its layout"), structure }
     }
@@ -35,8 +34,8 @@ impl Reference {
         let circuits: Vec<_> = circuits.collect();
         let columns: Vec<_> = task.instances.iter().map(|column| [column.as_slice()]).collect();
         let instances: Vec<_> = columns.iter().map(|columns| columns.as_slice()).collect();
-        let (params, mut transcript) =
-            (params::get(structure.layout.k), Blake2bWrite::init(Vec::new()));
+        let params = params::get(structure.layout.k);
+        let mut transcript = Blake2bWrite::init(Vec::new());
         let proved = structure.layout.enter(|| {
             create_proof(params, &self.key, &circuits, &instances, task.rng, &mut transcript)
         });

@@ -1,18 +1,19 @@
 //! halo2's protocol, round by round. The order of every message and random draw is halo2's.
 
 use super::{
-    column::{Blinding, Column, Committed},
+    column::{Blinding, Committed},
     key::ProvingKey,
     lockstep::{Mailbox, Rounds},
     lookup::Lookup,
-    multiopen::{self, Query},
-    permutation, quotient,
+    multiopen, permutation,
+    queries::{self, Queries},
+    quotient,
     session::{Challenges, Session},
     task::{Stage, Task},
     witness::Witness,
 };
 use crate::{
-    compute::ntt::{Coefficients, Scalars},
+    compute::ntt::Scalars,
     field::{self, Fp},
 };
 use ff::Field;
@@ -38,33 +39,31 @@ impl<P: Scalars> ProvingKey<P> {
         if self.columns.lookup.is_some() {
             self.commit_lookups(&mut session, &mut witnesses, theta).await;
         }
-        let challenges =
-            Challenges { theta, beta: session.challenge(), gamma: session.challenge() };
+        let beta = session.challenge();
+        let gamma = session.challenge();
+        let challenges = Challenges { theta, beta, gamma };
         let mask = self.commit_products(&mut session, &mut witnesses, challenges).await;
 
         let y = session.challenge();
-        let pieces = quotient::pieces(self, &witnesses, challenges, y).into_iter();
-        let pieces =
-            pieces.map(|polynomial| Committed { polynomial, blind: Fp::random(&mut session.rng) });
-        let pieces: Vec<_> = pieces.collect();
+        let mut pieces = Vec::new();
+        for polynomial in quotient::pieces(self, &witnesses, challenges, y) {
+            pieces.push(Committed { polynomial, blind: Fp::random(&mut session.rng) });
+        }
         let msms = pieces.par_iter().map(|piece| piece.msm(self.bases)).collect();
         session.commit(Stage::Constraints, msms).await;
 
         let x = session.challenge();
-        session.send_scalars(&self.evaluations(&witnesses, &mask, x));
+        let own: Vec<_> = witnesses.iter().map(|witness| Queries::new(self, witness)).collect();
+        session.send_scalars(&queries::evaluations(self, &own, &mask, x));
+
+        // At x, the quotient is its pieces weighted by the powers of xⁿ.
+        let x_to_n = x.pow_vartime([self.bases.rows as u64]);
         let mut quotient = Committed::zero(self.bases);
-        for (piece, scale) in
-            pieces.iter().zip(field::powers(x.pow_vartime([self.bases.rows as u64])))
-        {
+        for (piece, scale) in pieces.iter().zip(field::powers(x_to_n)) {
             quotient.add_scaled(scale, piece);
         }
-        let mut queries: Vec<_> =
-            witnesses.iter().flat_map(|witness| self.queries(witness)).collect();
-        queries.extend(
-            self.fixed.iter().chain(&self.permutation).map(|column| Query::here(&column.committed)),
-        );
-        queries.extend([&quotient, &mask].map(Query::here));
-        multiopen::prove(self, &mut session, &queries, x).await;
+        let opened = queries::openings(self, own, &quotient, &mask);
+        multiopen::prove(self, &mut session, &opened, x).await;
         session.finish()
     }
 
@@ -79,10 +78,10 @@ impl<P: Scalars> ProvingKey<P> {
         };
         let (instances, mut msms): (Vec<_>, Vec<_>) =
             instances.iter().map(|rows| column(rows, &Blinding::NONE)).unzip();
-        let blinding: Vec<_> = advice
-            .iter()
-            .flat_map(|_| Blinding::for_advice(self.layout, &mut session.rng))
-            .collect();
+        let mut blinding = Vec::new();
+        for _ in &advice {
+            blinding.extend(Blinding::for_advice(self.layout, &mut session.rng));
+        }
         let advice: Vec<_> = advice.into_iter().flatten().collect();
         let (advice, advice_msms): (Vec<_>, Vec<_>) = advice
             .into_par_iter()
@@ -92,15 +91,17 @@ impl<P: Scalars> ProvingKey<P> {
 
         msms.extend(advice_msms);
         let points = session.multiply(Stage::Commitments, msms).await;
-        session.absorb(&points[..instances.len()]);
-        session.send_points(&points[instances.len()..]);
+        let (instance_points, advice_points) = points.split_at(instances.len());
+        session.absorb(instance_points);
+        session.send_points(advice_points);
 
-        let mut advice = advice.into_iter();
-        let witness = |instance| {
-            let advice = advice.by_ref().take(self.columns.reach.len()).collect();
-            Witness { instance, advice, lookup: None, products: Vec::new(), lookup_product: None }
-        };
-        instances.into_iter().map(witness).collect()
+        let mut columns = advice.into_iter();
+        let mut witnesses = Vec::with_capacity(instances.len());
+        for instance in instances {
+            let advice = columns.by_ref().take(self.columns.reach.len()).collect();
+            witnesses.push(Witness::new(instance, advice));
+        }
+        witnesses
     }
 
     async fn commit_lookups(
@@ -112,12 +113,17 @@ impl<P: Scalars> ProvingKey<P> {
         let rows = self.layout.blinding_rows();
         let blinding: Vec<_> =
             witnesses.iter().map(|_| Blinding::draw(2, rows, &mut session.rng)).collect();
-        let msms = witnesses.par_iter_mut().zip(blinding).map(|(witness, blinding)| {
-            let (lookup, msms) = Lookup::new(self, &witness.advice, theta, &blinding);
+        let lookups = witnesses
+            .par_iter()
+            .zip(blinding)
+            .map(|(witness, blinding)| Lookup::new(self, &witness.advice, theta, &blinding));
+        let lookups: Vec<_> = lookups.collect();
+
+        let mut msms = Vec::new();
+        for (witness, (lookup, own_msms)) in witnesses.iter_mut().zip(lookups) {
             witness.lookup = Some(lookup);
-            msms
-        });
-        let msms = msms.collect::<Vec<_>>().into_iter().flatten().collect();
+            msms.extend(own_msms);
+        }
         session.commit(Stage::Commitments, msms).await;
     }
 
@@ -128,90 +134,43 @@ impl<P: Scalars> ProvingKey<P> {
         witnesses: &mut [Witness<P>],
         challenges: Challenges,
     ) -> Committed<P> {
-        // A product's last usable value lies one row below the other columns'.
-        let mut draw = |count: usize| -> Vec<Vec<_>> {
-            let mut one =
-                || Blinding::draw(1, self.layout.blinding_rows() - 1, &mut session.rng).remove(0);
-            witnesses.iter().map(|_| (0..count).map(|_| one()).collect()).collect()
+        let copy_products = self.permutation.len().div_ceil(self.layout.columns_per_product());
+        let lookup_products = usize::from(self.columns.lookup.is_some());
+        let mut draw_for_each = |count: usize| -> Vec<_> {
+            let draw = |_| Blinding::for_products(count, self.layout, &mut session.rng);
+            witnesses.iter().map(draw).collect()
         };
-        let copies = draw(self.permutation.len().div_ceil(self.layout.columns_per_product()));
-        let lookups = draw(self.columns.lookup.iter().len());
+        let copy_blinding = draw_for_each(copy_products);
+        let lookup_blinding = draw_for_each(lookup_products);
 
-        let products = witnesses.par_iter_mut().zip(copies).zip(lookups).map(
-            |((witness, copies), lookups)| {
-                let (products, copy_msms): (_, Vec<_>) = permutation::products(
-                    self,
-                    &witness.advice,
-                    &witness.instance,
-                    challenges,
-                    &copies,
-                )
-                .into_iter()
-                .unzip();
-                let lookup = witness
-                    .lookup
-                    .as_ref()
-                    .map(|lookup| lookup.product(self, challenges, &lookups[0]));
-                let (lookup_product, lookup_msm) = lookup.unzip();
-                (witness.products, witness.lookup_product) = (products, lookup_product);
-                (copy_msms, lookup_msm)
-            },
-        );
-        let ((copy_msms, lookup_msms), mask): ((Vec<_>, Vec<_>), _) =
+        let products = witnesses.par_iter().enumerate().map(|(index, witness)| {
+            let Witness { advice, instance, lookup, .. } = witness;
+            let of_copies =
+                permutation::products(self, advice, instance, challenges, &copy_blinding[index]);
+            let of_lookup = lookup
+                .as_ref()
+                .map(|lookup| lookup.product(self, challenges, &lookup_blinding[index][0]));
+            (of_copies, of_lookup)
+        });
+        let ((of_copies, of_lookups), mask): ((Vec<_>, Vec<_>), _) =
             rayon::join(|| products.unzip(), || Committed::random(self.bases, &mut session.rng));
 
-        let msms = copy_msms.into_iter().flatten().chain(lookup_msms.into_iter().flatten());
-        session.commit(Stage::Commitments, msms.chain([mask.msm(self.bases)]).collect()).await;
+        // halo2 sends every input's products for the copies before any for a lookup.
+        let mut msms = Vec::new();
+        for (witness, products) in witnesses.iter_mut().zip(of_copies) {
+            for (product, msm) in products {
+                witness.products.push(product);
+                msms.push(msm);
+            }
+        }
+        for (witness, of_lookup) in witnesses.iter_mut().zip(of_lookups) {
+            if let Some((product, msm)) = of_lookup {
+                witness.lookup_product = Some(product);
+                msms.push(msm);
+            }
+        }
+        msms.push(mask.msm(self.bases));
+        session.commit(Stage::Commitments, msms).await;
         mask
-    }
-
-    /// One input's polynomials and where they are opened, in the order that halo2 opens them.
-    fn queries<'a>(&self, witness: &'a Witness<P>) -> Vec<Query<'a, P>> {
-        let query =
-            |column: &'a Column<P>, rotations| Query { committed: &column.committed, rotations };
-        let mut queries = vec![query(&witness.instance, vec![0])];
-        let advice = witness.advice.iter().zip(&self.columns.reach);
-        queries.extend(advice.map(|(column, &reach)| query(column, (0..reach as isize).collect())));
-        for (index, product) in witness.products.iter().enumerate() {
-            let handover = (index + 1 < witness.products.len())
-                .then_some(-(self.layout.blinding_rows() as isize));
-            queries.push(query(product, [0, 1].into_iter().chain(handover).collect()));
-        }
-        if let (Some(lookup), Some(product)) = (&witness.lookup, &witness.lookup_product) {
-            queries.push(query(product, vec![0, 1]));
-            queries.push(query(&lookup.sorted_input, vec![0, -1]));
-            queries.push(query(&lookup.sorted_table, vec![0]));
-        }
-        queries
-    }
-
-    /// The same polynomials' values around `x`, in the order that halo2 sends them.
-    fn evaluations(&self, witnesses: &[Witness<P>], mask: &Committed<P>, x: Fp) -> Vec<Fp> {
-        let own: Vec<_> = witnesses.iter().map(|witness| self.queries(witness)).collect();
-        let products = 1 + self.columns.reach.len();
-        let lookups = products + witnesses[0].products.len();
-        let of_each = |start: usize, end: usize| {
-            own.iter().flat_map(move |own| &own[start..end.min(own.len())])
-        };
-        let fixed = self.fixed.iter().map(|column| &column.committed).chain([mask]);
-        let shared = fixed.chain(self.permutation.iter().map(|column| &column.committed));
-        let shared: Vec<_> = shared.map(Query::here).collect();
-
-        let ordered = of_each(0, 1).chain(of_each(1, products)).chain(&shared);
-        let ordered = ordered.chain(of_each(products, lookups)).chain(of_each(lookups, usize::MAX));
-        let wanted: Vec<_> = ordered
-            .flat_map(|query| query.rotations.iter().map(|&at| (query.committed, at)))
-            .collect();
-
-        let mut rotations: Vec<_> = wanted.iter().map(|&(_, at)| at).collect();
-        rotations.sort_unstable();
-        rotations.dedup();
-        let powers =
-            |&at: &isize| Coefficients::<P>::powers(Fp::ONE, self.rotate(x, at), self.bases.rows);
-        let powers: Vec<_> = rotations.par_iter().map(powers).collect();
-        let value = |(committed, at): (&Committed<P>, isize)| {
-            committed.polynomial.dot(&powers[rotations.partition_point(|&other| other < at)].0)
-        };
-        wanted.into_par_iter().map(value).collect()
     }
 }

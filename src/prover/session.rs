@@ -42,15 +42,21 @@ impl<'a> Session<'a> {
 
     /// Hashes points that the verifier computes for itself.
     pub(super) fn absorb(&mut self, points: &[EqAffine]) {
-        points.iter().for_each(|&point| self.transcript.common_point(point).expect(WRITABLE));
+        for &point in points {
+            self.transcript.common_point(point).expect(WRITABLE);
+        }
     }
 
     pub(super) fn send_points(&mut self, points: &[EqAffine]) {
-        points.iter().for_each(|&point| self.transcript.write_point(point).expect(WRITABLE));
+        for &point in points {
+            self.transcript.write_point(point).expect(WRITABLE);
+        }
     }
 
     pub(super) fn send_scalars(&mut self, scalars: &[Fp]) {
-        scalars.iter().for_each(|&scalar| self.transcript.write_scalar(scalar).expect(WRITABLE));
+        for &scalar in scalars {
+            self.transcript.write_scalar(scalar).expect(WRITABLE);
+        }
     }
 
     pub(super) fn challenge(&mut self) -> Fp {

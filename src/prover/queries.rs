@@ -1,0 +1,120 @@
+//! Which polynomials are opened on which rows. halo2 sends their values in one order, and proves
+//! them in another.
+
+use super::{
+    column::{Column, Committed},
+    key::ProvingKey,
+    multiopen::Query,
+    witness::Witness,
+};
+use crate::{
+    compute::ntt::{Coefficients, Scalars},
+    field::Fp,
+};
+use ff::Field;
+use rayon::prelude::*;
+
+/// One input's queries.
+pub(super) struct Queries<'a, P> {
+    instance: Query<'a, P>,
+    advice: Vec<Query<'a, P>>,
+    products: Vec<Query<'a, P>>,
+    lookup: Vec<Query<'a, P>>,
+}
+
+impl<'a, P: Scalars> Queries<'a, P> {
+    pub(super) fn new(key: &ProvingKey<P>, witness: &'a Witness<P>) -> Self {
+        let query =
+            |column: &'a Column<P>, rotations| Query { committed: &column.committed, rotations };
+
+        let mut advice = Vec::new();
+        for (column, &reach) in witness.advice.iter().zip(&key.columns.reach) {
+            advice.push(query(column, (0..reach as isize).collect()));
+        }
+        let mut products = Vec::new();
+        for (index, product) in witness.products.iter().enumerate() {
+            let mut rotations = vec![0, 1];
+            // All but the last hand their final value over to the next.
+            if index + 1 < witness.products.len() {
+                rotations.push(-(key.layout.blinding_rows() as isize));
+            }
+            products.push(query(product, rotations));
+        }
+        let lookup = match (&witness.lookup, &witness.lookup_product) {
+            (Some(lookup), Some(product)) => vec![
+                query(product, vec![0, 1]),
+                query(&lookup.sorted_input, vec![0, -1]),
+                query(&lookup.sorted_table, vec![0]),
+            ],
+            _ => Vec::new(),
+        };
+        Self { instance: query(&witness.instance, vec![0]), advice, products, lookup }
+    }
+}
+
+/// All queries, in the order that halo2 opens them: input by input, and then those that all share.
+pub(super) fn openings<'a, P>(
+    key: &'a ProvingKey<P>,
+    inputs: Vec<Queries<'a, P>>,
+    quotient: &'a Committed<P>,
+    mask: &'a Committed<P>,
+) -> Vec<Query<'a, P>> {
+    let mut all = Vec::new();
+    for Queries { instance, advice, products, lookup } in inputs {
+        all.push(instance);
+        all.extend(advice);
+        all.extend(products);
+        all.extend(lookup);
+    }
+    all.extend(on_own_row(&key.fixed));
+    all.extend(on_own_row(&key.permutation));
+    all.extend([Query::here(quotient), Query::here(mask)]);
+    all
+}
+
+/// Their values around `x`, in the order that halo2 sends them: kind by kind. The quotient's is
+/// left out, since the verifier computes it.
+pub(super) fn evaluations<P: Scalars>(
+    key: &ProvingKey<P>,
+    inputs: &[Queries<'_, P>],
+    mask: &Committed<P>,
+    x: Fp,
+) -> Vec<Fp> {
+    let mut shared: Vec<_> = on_own_row(&key.fixed).collect();
+    shared.push(Query::here(mask));
+    shared.extend(on_own_row(&key.permutation));
+
+    let mut ordered = Vec::new();
+    ordered.extend(inputs.iter().map(|input| &input.instance));
+    ordered.extend(inputs.iter().flat_map(|input| &input.advice));
+    ordered.extend(&shared);
+    ordered.extend(inputs.iter().flat_map(|input| &input.products));
+    ordered.extend(inputs.iter().flat_map(|input| &input.lookup));
+    evaluate(key, &ordered, x)
+}
+
+fn on_own_row<P>(columns: &[Column<P>]) -> impl Iterator<Item = Query<'_, P>> {
+    columns.iter().map(|column| Query::here(&column.committed))
+}
+
+fn evaluate<P: Scalars>(key: &ProvingKey<P>, queries: &[&Query<'_, P>], x: Fp) -> Vec<Fp> {
+    let mut wanted = Vec::new();
+    for query in queries {
+        wanted.extend(query.rotations.iter().map(|&rotation| (query.committed, rotation)));
+    }
+
+    // There are few points, so each one's powers are made once, and a value is an inner product.
+    let mut rotations: Vec<_> = wanted.iter().map(|&(_, rotation)| rotation).collect();
+    rotations.sort_unstable();
+    rotations.dedup();
+    let powers_at = |&rotation: &isize| {
+        Coefficients::<P>::powers(Fp::ONE, key.rotate(x, rotation), key.bases.rows)
+    };
+    let powers: Vec<_> = rotations.par_iter().map(powers_at).collect();
+
+    let value = |(committed, rotation): (&Committed<P>, isize)| {
+        let point = rotations.partition_point(|&other| other < rotation);
+        committed.polynomial.dot(&powers[point].0)
+    };
+    wanted.into_par_iter().map(value).collect()
+}
