@@ -29,7 +29,8 @@ pub(crate) fn power_of_two(exponent: usize) -> Fp {
 /// `count` bits from position `start`, where `count` is below 64.
 #[inline]
 pub(crate) const fn bits(words: &Words, start: usize, count: usize) -> u64 {
-    let (word, shift) = (start / 64, start % 64);
+    let word = start / 64;
+    let shift = start % 64;
     let low = if word < 4 { words[word] as u128 } else { 0 };
     let high = if word < 3 { words[word + 1] as u128 } else { 0 };
     ((high << 64 | low) >> shift) as u64 & ((1 << count) - 1)
@@ -39,6 +40,7 @@ pub(crate) const fn bits(words: &Words, start: usize, count: usize) -> u64 {
 pub(crate) fn slice(element: Fp, start: usize, count: usize) -> Fp {
     let source = words(element);
     Fp::from_raw(std::array::from_fn(|word| {
+        // `bits` cannot give a whole word at once.
         let half = |at: usize| bits(&source, start + at, count.saturating_sub(at).min(32));
         half(64 * word) | half(64 * word + 32) << 32
     }))

@@ -42,6 +42,7 @@ impl Hash {
     /// The smallest prime modulus for a hash of `bits` bits under which cubing loses nothing.
     pub fn modulus_for(bits: usize) -> u64 {
         let mut candidates = (1 << bits.min(MAX_HASH_BITS)) + 1..;
+        // Cubing is one to one where 3 does not divide p − 1.
         candidates.find(|&p| p % 3 != 1 && is_prime(p)).expect("primes do not run out")
     }
 
@@ -63,12 +64,15 @@ impl Hash {
                 if modulus.checked_pow(3).is_some() && numbers.iter().all(|x| x >> 64 == 0) =>
             {
                 let modulus = strength_reduce::StrengthReducedU64::new(modulus);
-                hashes
-                    .iter_mut()
-                    .zip(numbers)
-                    .for_each(|(hash, &x)| *hash = (x as u64 % modulus).pow(3) % modulus);
+                for (hash, &x) in hashes.iter_mut().zip(numbers) {
+                    *hash = (x as u64 % modulus).pow(3) % modulus;
+                }
             }
-            _ => hashes.iter_mut().zip(numbers).for_each(|(hash, &x)| *hash = self.low_bits(x)),
+            _ => {
+                for (hash, &x) in hashes.iter_mut().zip(numbers) {
+                    *hash = self.low_bits(x);
+                }
+            }
         }
         hashes
     }
@@ -95,7 +99,8 @@ impl Bloom {
     /// The entries that an input number chooses: the hash's digits, lowest first.
     #[inline]
     pub fn entries(&self, x: u128) -> impl Iterator<Item = usize> + Clone + use<> {
-        let (bloom, hash) = (*self, self.hash.low_bits(x));
+        let bloom = *self;
+        let hash = self.hash.low_bits(x);
         (0..self.hashes).map(move |digit| bloom.digit(hash, digit))
     }
 
@@ -128,7 +133,10 @@ fn is_prime(number: u64) -> bool {
 #[inline]
 fn reduce(x: u128, modulus: u64) -> u64 {
     // Dividing 64 bits is one instruction; dividing 128 is a library call.
-    u64::try_from(x).map_or_else(|_| (x % u128::from(modulus)) as u64, |x| x % modulus)
+    match u64::try_from(x) {
+        Ok(x) => x % modulus,
+        Err(_) => (x % u128::from(modulus)) as u64,
+    }
 }
 
 #[inline]
@@ -138,13 +146,17 @@ fn multiply(a: u64, b: u64, modulus: u64) -> u64 {
 
 /// Euclid's algorithm, which gives 0 for 0.
 fn invert(x: u64, prime: u64) -> u64 {
-    let (mut remainders, mut factors) = ((prime, x), (0i64, 1i64));
-    while remainders.1 != 0 {
-        let quotient = (remainders.0 / remainders.1) as i64;
-        remainders = (remainders.1, remainders.0 % remainders.1);
-        factors = (factors.1, factors.0 - quotient * factors.1);
+    // Each remainder is its factor times x, modulo the prime.
+    let mut remainder = prime;
+    let mut factor = 0i64;
+    let mut next_remainder = x;
+    let mut next_factor = 1i64;
+    while next_remainder != 0 {
+        let quotient = (remainder / next_remainder) as i64;
+        (remainder, next_remainder) = (next_remainder, remainder % next_remainder);
+        (factor, next_factor) = (next_factor, factor - quotient * next_factor);
     }
-    factors.0.rem_euclid(prime as i64) as u64
+    factor.rem_euclid(prime as i64) as u64
 }
 
 impl std::fmt::Display for Hash {

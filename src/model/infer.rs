@@ -1,6 +1,9 @@
 //! Inference on the CPU. Samples go through in blocks, so that each step is a vector operation.
 
-use super::{Filter, MASK_BITS, Model, Pool, Pooling, Wire};
+use super::{
+    Filter, MASK_BITS, Model, Wire,
+    pooling::{Pool, Pooling},
+};
 use crate::input::{InputError, InputKind};
 use multiversion::multiversion;
 use rayon::prelude::*;
@@ -9,6 +12,8 @@ use wide::u8x16;
 
 /// Samples in a [`Block`].
 pub(crate) const BLOCK: usize = 64;
+/// The side of a square of bytes that can be transposed in registers.
+const SIDE: usize = 16;
 
 /// What a model says about one input.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -32,31 +37,21 @@ impl Block {
     pub(crate) fn new<'a>(inputs: impl Iterator<Item = &'a [u8]>, input_bytes: usize) -> Self {
         let mut positions = vec![[0; BLOCK]; input_bytes];
         let inputs: Vec<_> = inputs.take(BLOCK).collect();
-        for (group, inputs) in inputs.chunks(16).enumerate() {
-            // Whole squares of 16 × 16 turn in registers, and the rest goes byte by byte.
-            let squares = if inputs.len() == 16 { input_bytes / 16 } else { 0 };
-            for (square, positions) in
-                positions.as_chunks_mut::<16>().0[..squares].iter_mut().enumerate()
-            {
-                let mut rows: [_; 16] =
-                    from_fn(|sample| u8x16::from_array(inputs[sample].as_chunks().0[square]));
-                for _ in 0..4 {
-                    let pairs: [_; 8] = from_fn(|i| {
-                        [rows[i].interleave_low(rows[i + 8]), rows[i].interleave_high(rows[i + 8])]
-                    });
-                    rows.copy_from_slice(pairs.as_flattened());
+        for (group, inputs) in inputs.chunks(SIDE).enumerate() {
+            // Whole squares turn in registers, and the rest goes byte by byte.
+            let squares = if inputs.len() == SIDE { input_bytes / SIDE } else { 0 };
+            let (of_squares, _) = positions.as_chunks_mut::<SIDE>();
+            for (square, positions) in of_squares[..squares].iter_mut().enumerate() {
+                let row = |sample: usize| u8x16::from_array(inputs[sample].as_chunks().0[square]);
+                for (position, row) in positions.iter_mut().zip(transposed(from_fn(row))) {
+                    position.as_chunks_mut().0[group] = row.to_array();
                 }
-                positions
-                    .iter_mut()
-                    .zip(rows)
-                    .for_each(|(at, row)| at.as_chunks_mut().0[group] = row.to_array());
             }
-            for (sample, input) in (16 * group..).zip(inputs) {
-                positions
-                    .iter_mut()
-                    .zip(*input)
-                    .skip(16 * squares)
-                    .for_each(|(at, &byte)| at[sample] = byte);
+            let turned = SIDE * squares;
+            for (sample, input) in (SIDE * group..).zip(inputs) {
+                for (position, &byte) in positions[turned..].iter_mut().zip(&input[turned..]) {
+                    position[sample] = byte;
+                }
             }
         }
         Self(positions)
@@ -99,6 +94,7 @@ impl Block {
     pub(crate) fn read(&self, wires: &[Wire]) -> [u8; BLOCK] {
         let mut patterns = [0; BLOCK];
         for (place, wire) in wires.iter().enumerate() {
+            // No byte meets a threshold of 256.
             let Ok(threshold) = u8::try_from(wire.threshold) else { continue };
             for (pattern, &byte) in patterns.iter_mut().zip(&self.0[wire.index as usize]) {
                 *pattern |= if byte >= threshold { 1 << place } else { 0 };
@@ -106,6 +102,21 @@ impl Block {
         }
         patterns
     }
+}
+
+/// Each round interleaves the upper rows with the lower, which moves one bit of a byte's row number
+/// to its column number, and one the other way.
+#[inline(always)]
+fn transposed(mut rows: [u8x16; SIDE]) -> [u8x16; SIDE] {
+    for _ in 0..SIDE.ilog2() {
+        let pairs: [_; SIDE / 2] = from_fn(|row| {
+            let upper = rows[row];
+            let lower = rows[row + SIDE / 2];
+            [upper.interleave_low(lower), upper.interleave_high(lower)]
+        });
+        rows.copy_from_slice(pairs.as_flattened());
+    }
+    rows
 }
 
 impl Model {

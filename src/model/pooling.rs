@@ -38,9 +38,16 @@ impl Pooling {
     /// The input bytes behind one pooled byte.
     pub(crate) fn window(self, input: &InputKind, index: usize) -> impl Iterator<Item = usize> {
         let [width, _, channels] = input.dimensions();
-        let (side, pixel, across) = (self.side, index / channels, width / self.side);
-        let corner = (pixel / across * width + pixel % across) * side;
-        let pixels = (0..side * side).map(move |at| corner + at / side * width + at % side);
-        pixels.map(move |pixel| pixel * channels + index % channels)
+        let side = self.side;
+        let pooled_width = width / side;
+        let pooled_pixel = index / channels;
+        let channel = index % channels;
+        let top = pooled_pixel / pooled_width * side;
+        let left = pooled_pixel % pooled_width * side;
+        (0..side * side).map(move |at| {
+            let row = top + at / side;
+            let column = left + at % side;
+            (row * width + column) * channels + channel
+        })
     }
 }

@@ -27,9 +27,11 @@ pub(super) fn read(bytes: &[u8]) -> Result<Model, ModelError> {
         })
     };
     let size = |name| attribute(name).map(|value| usize::try_from(value).unwrap_or(usize::MAX));
-    let (classes, pixels, levels) =
-        (size("num_classes")?, size("num_inputs")?, size("bits_per_input")?);
-    let (fan_in, entries) = (size("num_filter_inputs")?, size("num_filter_entries")?);
+    let classes = size("num_classes")?;
+    let pixels = size("num_inputs")?;
+    let levels = size("bits_per_input")?;
+    let fan_in = size("num_filter_inputs")?;
+    let entries = size("num_filter_entries")?;
     let bits = pixels.saturating_mul(levels);
     within("classes", classes, 1..=MAX_CLASSES)?;
     within("input bits", bits, 1..=MAX_BITS)?;
@@ -55,7 +57,9 @@ pub(super) fn read(bytes: &[u8]) -> Result<Model, ModelError> {
     sorted.sort_unstable();
     require(sorted.into_iter().eq(0..bits as u64), "`input_order` is not a permutation")?;
     let wire = |&bit: &u64| {
-        let (level, pixel) = (bit as usize / pixels, bit as usize % pixels);
+        // The order numbers bits level by level, but the thresholds lie pixel by pixel.
+        let level = bit as usize / pixels;
+        let pixel = bit as usize % pixels;
         let threshold = (thresholds[pixel * levels + level] * 255.0).ceil().clamp(0.0, 256.0);
         Wire { index: pixel as u32, threshold: threshold as u16 }
     };
@@ -63,8 +67,10 @@ pub(super) fn read(bytes: &[u8]) -> Result<Model, ModelError> {
 
     let tables = shaped(&file, "bloom_filters", &[classes, filters, entries])?.read_raw()?;
     require(tables.len() == classes * filters * entries, "`bloom_filters` does not hold booleans")?;
+    // The file has a table for each class, where a model keeps an entry's votes together.
     let by_class = |entry| tables[entry..].iter().step_by(filters * entries).map(|&vote| vote != 0);
 
+    // A side that is too long becomes zero, which `Model::new` refuses.
     let side = |side: usize| u16::try_from(side).unwrap_or(0);
     Model::new(Parts {
         input: match (width, height) {
@@ -104,17 +110,16 @@ mod tests {
     /// Two classes and three pixels, in two filters of two inputs and four entries.
     fn file(modulus: i64, order: [u64; 3], classes: u64) -> Vec<u8> {
         let mut file = FileBuilder::new();
-        let sizes = [
+        let attributes = [
             ("num_classes", 2),
             ("num_inputs", 3),
             ("bits_per_input", 1),
             ("num_filter_inputs", 2),
-        ];
-        for (name, value) in sizes.into_iter().chain([
             ("num_filter_entries", 4),
             ("num_filter_hashes", 1),
             ("p", modulus),
-        ]) {
+        ];
+        for (name, value) in attributes {
             file.set_attr(name, AttrValue::I64(value));
         }
         let votes: Vec<_> = (0..8 * classes).map(|index| u8::from(index == 11)).collect();

@@ -35,7 +35,8 @@ impl CircuitKey {
     /// Uses halo2's arithmetic alone, so that no verifier depends on ours.
     pub(crate) fn new(structure: &Structure) -> Self {
         let layout = structure.layout;
-        let (params, domain) = (params::get(layout.k), EvaluationDomain::new(2, layout.k));
+        let params = params::get(layout.k);
+        let domain = EvaluationDomain::new(2, layout.k);
         let commit = |column| {
             params.commit_lagrange(&domain.lagrange_from_vec(column), Blind::default()).to_bytes()
         };
@@ -46,8 +47,11 @@ impl CircuitKey {
 
     /// `None` if the parts do not belong together.
     pub(crate) fn rebuild(&self) -> Option<VerifyingKey<EqAffine>> {
-        let columns = self.layout.is_valid().then(|| self.layout.columns())?;
-        if self.commitments.len() != columns.fixed + columns.copied.len() + 1 {
+        if !self.layout.is_valid() {
+            return None;
+        }
+        let expected = self.layout.fixed_columns() + self.layout.permuted_columns();
+        if self.commitments.len() != expected {
             return None;
         }
         let points = self.commitments.iter().map(|bytes| EqAffine::from_bytes(bytes).into());
@@ -62,6 +66,7 @@ impl Layout {
         let columns = self.columns();
         let omega = EvaluationDomain::<Fp>::new(2, self.k).get_omega();
         let invert = |x: Fp| x.invert_vartime().expect("δ and ω have large orders");
+        // halo2 adds W to every public commitment.
         let blinding = params::blinding();
         let wanted: Vec<Eq> = commitments.iter().map(|&point| point - blinding).collect();
         let (fixed, permutation) = wanted.split_at(columns.fixed);
@@ -73,7 +78,9 @@ impl Layout {
             copies: Vec::new(),
             public: Vec::new(),
         };
-        shell.fixed.iter_mut().zip(1..).for_each(|(column, row)| column[row] = Fp::ONE);
+        for (column, row) in shell.fixed.iter_mut().zip(1..) {
+            column[row] = Fp::ONE;
+        }
         let mut basis = [&[Eq::default()], fixed].concat();
 
         // With no copies, permutation column c commits to δᶜT, where T = Σ ωʳ·baseᵣ. Swapping its

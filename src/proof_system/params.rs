@@ -57,16 +57,21 @@ pub(crate) fn point(k: u32, index: usize) -> EqAffine {
 
 /// W, which is the same for every size, so no other size need be derived for it.
 pub(super) fn blinding() -> EqAffine {
-    point(10, 2 << 10)
+    const ALWAYS_SHIPPED: u32 = 10;
+    point(ALWAYS_SHIPPED, 2 << ALWAYS_SHIPPED)
 }
 
 /// Parameters with a Lagrange basis of our choice, the usual W, and no other point.
 pub(super) fn with_lagrange_basis(k: u32, basis: &[EqAffine]) -> Params<EqAffine> {
-    let mut points = vec![[0; 32]; (2 << k) + 2];
-    for (point, base) in points[1 << k..].iter_mut().zip(basis) {
+    let rows = 1 << k;
+    let w = 2 * rows;
+    let u = w + 1;
+    // Zeros encode the identity.
+    let mut points = vec![[0; 32]; u + 1];
+    for (point, base) in points[rows..].iter_mut().zip(basis) {
         *point = base.to_bytes();
     }
-    points[2 << k] = blinding().to_bytes();
+    points[w] = blinding().to_bytes();
     decode(&[&k.to_le_bytes(), points.as_flattened()].concat())
 }
 

@@ -37,7 +37,7 @@ impl Layout {
     }
 
     /// The copied advice columns, and the instance column.
-    fn permuted_columns(self) -> usize {
+    pub(super) fn permuted_columns(self) -> usize {
         self.columns().copied.len() + 1
     }
 
