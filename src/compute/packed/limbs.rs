@@ -4,7 +4,10 @@
 //! Every value is below 2.1p and every limb below 2²⁹. A column of a product is then at most nine
 //! partial products and five of the reduction's, which fit in 64 bits with no carry in between.
 
-use super::{MAX_WIDTH, Packed, Pasta, montgomery};
+use super::{
+    montgomery,
+    traits::{MAX_WIDTH, Packed, Pasta},
+};
 use crate::field::Words;
 use std::{
     array,
@@ -70,7 +73,8 @@ impl<F: Pasta, R: Register> Limbs<F, R> {
 
     #[inline(always)]
     fn raw(words: &Words) -> Self {
-        let (mut raw, limbs) = (Self::zero(), montgomery::limbs::<COUNT>(words, BITS));
+        let limbs = montgomery::limbs::<COUNT>(words, BITS);
+        let mut raw = Self::zero();
         each_limb!(i => raw.0[i] = R::splat(limbs[i] as u32));
         raw
     }
@@ -78,8 +82,10 @@ impl<F: Pasta, R: Register> Limbs<F, R> {
     /// Divides a product by R, one column at a time. `term(i, j)` is its part in column i + j.
     #[inline(always)]
     fn reduce_product(term: impl Fn(usize, usize) -> R::Wide) -> Self {
-        let (mut multiples, mut result, mut total) =
-            (Self::zero().0, Self::zero(), R::splat_wide(0));
+        let mut multiples = Self::zero().0;
+        let mut result = Self::zero();
+        let mut total = R::splat_wide(0);
+        // The low columns choose the multiples of the order, and the high ones are the result.
         each_limb!(column => {
             total = total >> BITS as u32;
             each_limb!(i => if i <= column { total = total + term(i, column - i) });
@@ -110,7 +116,8 @@ impl<F: Pasta, R: Register> Limbs<F, R> {
     #[inline(always)]
     fn reduce_sum(limb: impl Fn(usize) -> R) -> Self {
         let excess = limb(COUNT - 1).signed_shr(TOP_BIT) - R::splat(1);
-        let (mut result, mut carry) = (Self::zero(), R::splat(0));
+        let mut result = Self::zero();
+        let mut carry = R::splat(0);
         each_limb!(i => {
             debug_assert!(Self::ORDER[i] < 3 << 27);
             carry = carry.signed_shr(BITS as u32) + (limb(i) - excess * R::splat(Self::ORDER[i] as u32));
@@ -167,7 +174,8 @@ impl<F: Pasta, R: Register> Packed for Limbs<F, R> {
 
     #[inline(always)]
     fn gather<'a>(lane: impl Fn(usize) -> &'a Words) -> Self {
-        let (mut halves, mut result) = ([R::splat(0); 8], Self::zero());
+        // Once transposed, register i holds the 32-bit half-word i of every lane.
+        let mut halves = [R::splat(0); 8];
         for (row, half) in halves.iter_mut().enumerate() {
             let lane: &[u32; 8] = cast_ref(lane(row % R::WIDTH));
             *half = R::load(&lane[row - row % R::WIDTH..]);
@@ -175,8 +183,10 @@ impl<F: Pasta, R: Register> Packed for Limbs<F, R> {
         for square in halves.chunks_exact_mut(R::WIDTH) {
             R::transpose(square);
         }
+        let mut result = Self::zero();
         each_limb!(i => {
-            let (half, shift) = (i * BITS / 32, (i * BITS % 32) as u32);
+            let half = i * BITS / 32;
+            let shift = (i * BITS % 32) as u32;
             let above = if shift > 0 && half < 7 { halves[half + 1] << (32 - shift) } else { R::splat(0) };
             result.0[i] = ((halves[half] >> shift) ^ above) & R::splat(MASK);
         });
@@ -185,7 +195,7 @@ impl<F: Pasta, R: Register> Packed for Limbs<F, R> {
 
     #[inline(always)]
     fn scatter(self, mut put: impl FnMut(usize, Words)) {
-        let (mut halves, mut lanes) = ([R::splat(0); 8], [[0u32; 8]; MAX_WIDTH]);
+        let mut halves = [R::splat(0); 8];
         for (i, half) in halves.iter_mut().enumerate() {
             let shift = (i * (32 - BITS)) as u32;
             *half = (self.0[i] >> shift) ^ (self.0[i + 1] << (BITS as u32 - shift));
@@ -193,6 +203,7 @@ impl<F: Pasta, R: Register> Packed for Limbs<F, R> {
         for square in halves.chunks_exact_mut(R::WIDTH) {
             R::transpose(square);
         }
+        let mut lanes = [[0u32; 8]; MAX_WIDTH];
         for (row, half) in halves.into_iter().enumerate() {
             half.store(&mut lanes[row % R::WIDTH][row - row % R::WIDTH..]);
         }
@@ -226,6 +237,7 @@ impl<F: Pasta, R: Register> Packed for Limbs<F, R> {
         if mask == 0 {
             return self;
         }
+        // Moves bit i of the mask to the sign of lane i, and then fills the lane with it.
         let to_sign = [31, 30, 29, 28, 27, 26, 25, 24].map(|place| 1 << place);
         let flips = (R::splat(mask.into()) * R::load(&to_sign)).signed_shr(31);
         Self::reduce_sum(
@@ -243,6 +255,7 @@ impl<F: Pasta, R: Register> Packed for Limbs<F, R> {
                 Self::reduce_product(
                     #[inline(always)]
                     |i, j| {
+                        // A product of two different limbs is made once, and doubled.
                         if i > j {
                             R::splat_wide(0)
                         } else {
@@ -264,7 +277,9 @@ impl<F: Pasta, R: Register> Packed for Limbs<F, R> {
         for limb in 0..COUNT {
             let mut turned: [_; MAX_WIDTH] = array::from_fn(|row| square[row % R::WIDTH].0[limb]);
             R::transpose(&mut turned[..R::WIDTH]);
-            square.iter_mut().zip(turned).for_each(|(row, turned)| row.0[limb] = turned);
+            for (row, turned) in square.iter_mut().zip(turned) {
+                row.0[limb] = turned;
+            }
         }
     }
 

@@ -1,6 +1,6 @@
 //! One element at a time, by `pasta_curves`. The other back ends are tested against its arithmetic.
 
-use super::{Packed, Pasta};
+use super::traits::{Packed, Pasta};
 use crate::field::{self, Words};
 
 pub(crate) type Portable<F> = F;
