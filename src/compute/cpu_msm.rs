@@ -4,13 +4,12 @@
 use super::{
     inverses::Inverses,
     msm::{self, Msm, NEGATED, Plan, Source, Windows},
-    packed::{Packed, Vectors, with_packed},
-    threads,
+    packed::{MAX_WIDTH, Packed, Vectors, with_packed},
 };
 use crate::field::{self, Words};
 use group::Group;
 use pasta_curves::{Eq, EqAffine, Fq, arithmetic::CurveAffine};
-use rayon::prelude::*;
+use rayon::{current_num_threads as threads, prelude::*};
 use std::sync::{Arc, Mutex};
 
 /// Points that share an inversion.
@@ -51,41 +50,56 @@ struct PackedTable<P: Packed> {
 struct Scratch<P: Packed> {
     sums: Vec<Point<P::Lane>>,
     lines: Vec<Line<P>>,
+    /// Room for [`Inverses`] of the lines' runs, as in "rise over run".
     runs: Vec<[P; 2]>,
+}
+
+/// How many bases one task takes when the table is built.
+///
+/// A task's bases are doubled in step and share each inversion, so it should take many, up to half
+/// a [`BATCH`]. But all tasks take equally long, so one task too many would leave all other threads
+/// idle while it ran. Their number is rounded up to whole turns of the threads, and the bases are
+/// spread evenly over that many: 2,050 on two threads make six tasks of 342, not five of up to 512.
+fn bases_per_task(bases: usize) -> usize {
+    let largest_share = bases.div_ceil(threads()).min(BATCH / 2);
+    let fewest_tasks = bases.div_ceil(largest_share);
+    let tasks = fewest_tasks.next_multiple_of(threads());
+    bases.div_ceil(tasks)
 }
 
 impl<P: Packed<Scalar = Fq>> PackedTable<P> {
     fn new(bases: &[[u8; 32]]) -> Self {
         let windows = Windows::for_bases(bases.len());
         let mut entries = vec![Point::default(); windows.entries()];
-        let share = bases.len().div_ceil(threads()).min(BATCH / 2);
-        let share = bases.len().div_ceil(bases.len().div_ceil(share).next_multiple_of(threads()));
+        let share = bases_per_task(bases.len());
         let parts = entries.par_chunks_mut(share * windows.count).zip(bases.par_chunks(share));
         parts.for_each(|(entries, bases)| Self::fill(entries, bases, windows));
         Self { windows, entries, spare: Mutex::default() }
     }
 
+    /// Doubles all bases in step, and stores them at the start of each window.
     fn fill(entries: &mut [Point<P::Lane>], bases: &[[u8; 32]], windows: Windows) {
         let decoded = EqAffine::batch_decode_vartime(bases).into_iter().map(|base| {
             let point = base.and_then(|base| base.coordinates().into_option());
-            point
-                .map(|point| [*point.x(), *point.y()].map(field::words))
-                .expect("a base is a point")
+            let point = point.expect("a base is a point");
+            [*point.x(), *point.y()].map(field::words)
         });
         let decoded: Vec<_> = decoded.collect();
         let line = |lanes: &[[Words; 2]]| {
             let [x, y] = [0, 1].map(|axis| P::from_words(|lane| lanes[lane % lanes.len()][axis]));
             Line { x, y, other_x: x, slope: P::zero() }
         };
-        let (mut lines, mut runs) =
-            (Vec::from_iter(decoded.chunks(P::WIDTH).map(line)), Vec::new());
+        let mut lines: Vec<_> = decoded.chunks(P::WIDTH).map(line).collect();
+        let mut runs = Vec::new();
 
         P::run(
             #[inline(always)]
             || {
                 for window in 0..windows.count {
-                    for _ in 0..if window == 0 { 0 } else { windows.bits } {
+                    let doublings = if window == 0 { 0 } else { windows.bits };
+                    for _ in 0..doublings {
                         let mut runs = Inverses::new(&mut runs);
+                        // The tangent's slope is 3x²/2y.
                         for tangent in &mut lines {
                             let square = tangent.x.square();
                             tangent.slope = square + square + square;
@@ -93,9 +107,8 @@ impl<P: Packed<Scalar = Fq>> PackedTable<P> {
                         }
                         add_along(&mut lines, runs, || ());
                     }
-                    for (line, of_bases) in
-                        lines.iter().zip(entries.chunks_mut(P::WIDTH * windows.count))
-                    {
+                    let of_lines = entries.chunks_mut(P::WIDTH * windows.count);
+                    for (line, of_bases) in lines.iter().zip(of_lines) {
                         store(line.x, line.y, of_bases, |lane| lane * windows.count + window);
                     }
                 }
@@ -124,13 +137,11 @@ impl<P: Packed<Scalar = Fq>> PackedTable<P> {
             );
             made += pairs.len();
         }
-        let places = plan.places[0].iter().map(|place| {
-            place.map_or(Eq::identity(), |source| {
-                let (x, y) = self.load(&scratch.sums, |_| source);
-                EqAffine::from_xy(x.scalars()[0], y.scalars()[0])
-                    .expect("sums stay on the curve")
-                    .into()
-            })
+        let places = plan.places[0].iter().map(|&place| {
+            let Some(source) = place else { return Eq::identity() };
+            let (x, y) = self.load(&scratch.sums, |_| source);
+            let point = EqAffine::from_xy(x.scalars()[0], y.scalars()[0]);
+            point.expect("sums stay on the curve").into()
         });
         let answer = msm::combine(places);
         self.spare.lock().expect("no holder panics").push(scratch);
@@ -148,9 +159,11 @@ impl<P: Packed<Scalar = Fq>> PackedTable<P> {
         scratch: &mut Scratch<P>,
     ) {
         let Scratch { sums, lines, runs } = scratch;
-        let (mut runs, mut coming) = (Inverses::new(runs), coming.chunks(2 * P::WIDTH));
+        let mut runs = Inverses::new(runs);
+        let mut coming = coming.chunks(2 * P::WIDTH);
         lines.clear();
         for pairs in pairs.chunks(P::WIDTH) {
+            // Spare lanes repeat the last pair, so that no run is zero.
             let pair = |lane: usize| pairs[lane.min(pairs.len() - 1)];
             let (x1, y1) = self.load(sums, |lane| pair(lane)[0]);
             let (x2, y2) = self.load(sums, |lane| pair(lane)[1]);
@@ -163,9 +176,9 @@ impl<P: Packed<Scalar = Fq>> PackedTable<P> {
             #[inline(always)]
             || {
                 for source in coming.next().unwrap_or_default() {
-                    self.entries
-                        .get((source & !NEGATED) as usize)
-                        .inspect(|point| P::prefetch(&point.x));
+                    if let Some(point) = self.entries.get((source & !NEGATED) as usize) {
+                        P::prefetch(&point.x);
+                    }
                 }
             },
         );
@@ -176,24 +189,24 @@ impl<P: Packed<Scalar = Fq>> PackedTable<P> {
 
     #[inline(always)]
     fn load(&self, sums: &[Point<P::Lane>], source: impl Fn(usize) -> Source) -> (P, P) {
-        let mut points = [&self.entries[0]; super::packed::MAX_WIDTH];
+        let mut points = [&self.entries[0]; MAX_WIDTH];
         let mut negated = 0;
         for (lane, point) in points.iter_mut().enumerate().take(P::WIDTH) {
             let index = (source(lane) & !NEGATED) as usize;
             *point = self.entries.get(index).unwrap_or_else(|| &sums[index - self.entries.len()]);
             negated |= u8::from(source(lane) >= NEGATED) << lane;
         }
-        (P::gather(|lane| &points[lane].x), P::gather(|lane| &points[lane].y).negate_lanes(negated))
+        let x = P::gather(|lane| &points[lane].x);
+        let y = P::gather(|lane| &points[lane].y);
+        (x, y.negate_lanes(negated))
     }
 }
 
 impl<P: Packed<Scalar = Fq>> Table for PackedTable<P> {
     fn multiply(&self, msms: &[Msm]) -> Vec<Eq> {
-        // MSMs are split only as far as it takes to give every thread the same number.
-        let shares_evenly = |parts: &usize| (parts * msms.len()).is_multiple_of(threads());
-        let parts = (1..=threads()).find(shares_evenly).filter(|_| msms.len() < 4 * threads());
+        let parts = parts_per_msm(msms.len());
         let whole = |Msm(terms): &Msm| {
-            let size = terms.len().div_ceil(parts.unwrap_or(1)).max(MIN_PART);
+            let size = terms.len().div_ceil(parts).max(MIN_PART);
             terms.par_chunks(size).map(|terms| self.multiply_one(terms)).sum()
         };
         msms.par_iter().map(whole).collect()
@@ -222,6 +235,15 @@ impl<P: Packed<Scalar = Fq>> Table for PackedTable<P> {
     }
 }
 
+/// MSMs are split only as far as it takes to give every thread the same number of parts.
+fn parts_per_msm(msms: usize) -> usize {
+    // With this many, an uneven last turn costs little.
+    if msms >= 4 * threads() {
+        return 1;
+    }
+    (1..threads()).find(|parts| (parts * msms).is_multiple_of(threads())).unwrap_or(threads())
+}
+
 /// A point (x, y), and a line through it that meets the curve again at `other_x`.
 #[derive(Clone, Copy)]
 struct Line<P> {
@@ -247,17 +269,27 @@ fn add_along<P: Packed>(
         between();
         line.slope = line.slope * runs.pop();
     }
+    // `other_x` becomes the x of the line's third point, which is also the sum's.
     for line in &mut *lines {
         line.other_x = line.slope.square() - (line.x + line.other_x);
     }
     for line in lines {
-        (line.x, line.y) = (line.other_x, line.slope * (line.x - line.other_x) - line.y);
+        line.y = line.slope * (line.x - line.other_x) - line.y;
+        line.x = line.other_x;
     }
 }
 
 /// Lanes whose place lies past the end are padding.
 #[inline(always)]
 fn store<P: Packed>(x: P, y: P, points: &mut [Point<P::Lane>], place: impl Fn(usize) -> usize) {
-    x.scatter(|lane, x| points.get_mut(place(lane)).into_iter().for_each(|point| point.x = x));
-    y.scatter(|lane, y| points.get_mut(place(lane)).into_iter().for_each(|point| point.y = y));
+    x.scatter(|lane, x| {
+        if let Some(point) = points.get_mut(place(lane)) {
+            point.x = x;
+        }
+    });
+    y.scatter(|lane, y| {
+        if let Some(point) = points.get_mut(place(lane)) {
+            point.y = y;
+        }
+    });
 }

@@ -89,26 +89,33 @@ impl<const FAN_IN: usize> Plan<FAN_IN> {
         let buckets = plan.add_up(buckets(windows, msms));
 
         // With digit = side·row + column, summing rows and columns leaves two short weighted sums.
-        let (low_bits, high_bits) = (windows.bits / 2, windows.bits - windows.bits / 2);
-        let (side, rows) = (1 << low_bits, (1 << (high_bits - 1)) + 1);
+        let column_bits = windows.bits / 2;
+        let row_bits = windows.bits - column_bits;
+        let side = 1 << column_bits;
+        let rows = bucket_count(windows).div_ceil(side);
         let mut lines = Groups::default();
         for by_digit in buckets.chunks(bucket_count(windows)) {
+            // Column 0 and row 0 have weight zero, so their groups are left empty.
             lines.push([]);
-            (1..side)
-                .for_each(|at| lines.push(by_digit[at..].iter().step_by(side).flatten().copied()));
+            for column in 1..side {
+                lines.push(by_digit[column..].iter().step_by(side).flatten().copied());
+            }
             lines.push([]);
-            by_digit.chunks(side).skip(1).for_each(|row| lines.push(row.iter().flatten().copied()));
+            for row in by_digit.chunks(side).skip(1) {
+                lines.push(row.iter().flatten().copied());
+            }
         }
         let lines = plan.add_up(lines);
 
+        // A line goes to the place of each bit that is set in its weight.
         let mut places = Groups::default();
-        for lines in lines.chunks(side + rows) {
-            for (by_weight, bits) in [(&lines[..side], low_bits), (&lines[side..], high_bits)] {
+        for of_msm in lines.chunks(side + rows) {
+            let (columns, rows) = of_msm.split_at(side);
+            for (by_weight, bits) in [(columns, column_bits), (rows, row_bits)] {
                 for bit in 0..bits {
                     let weighted = by_weight.iter().enumerate();
-                    places.push(
-                        weighted.filter_map(|(at, line)| line.filter(|_| at >> bit & 1 == 1)),
-                    );
+                    let with_bit = weighted.filter(|(weight, _)| weight >> bit & 1 == 1);
+                    places.push(with_bit.filter_map(|(_, &line)| line));
                 }
             }
         }
@@ -128,23 +135,28 @@ impl<const FAN_IN: usize> Plan<FAN_IN> {
             pass.sources.reserve(groups.sources.len());
             pass.ends.reserve(groups.sources.len() / 2);
             // What is left of a group is shorter than it, so it is written over it.
-            let (mut read, mut write) = (0, 0);
+            let mut read = 0;
+            let mut write = 0;
             for end in &mut groups.ends {
                 let length = *end as usize - read;
+                // A last point with nothing to be added to waits for the next pass.
                 let alone = usize::from(length % FAN_IN == 1);
-                let (start, taken) = (pass.sources.len(), length - alone);
+                let taken = length - alone;
                 let sums = taken.div_ceil(FAN_IN);
+
+                let start = pass.sources.len();
                 pass.sources.extend_from_slice(&groups.sources[read..read + taken]);
                 pass.ends.extend((1..sums + 1).map(|sum| (start + taken.min(sum * FAN_IN)) as u32));
-                groups.sources[write..write + sums]
-                    .iter_mut()
-                    .zip(self.next..)
-                    .for_each(|(slot, sum)| *slot = sum);
+
+                for (slot, sum) in groups.sources[write..write + sums].iter_mut().zip(self.next..) {
+                    *slot = sum;
+                }
                 if alone == 1 {
                     groups.sources[write + sums] = groups.sources[read + taken];
                 }
-                (read, write, self.next) =
-                    (read + length, write + sums + alone, self.next + sums as u32);
+                self.next += sums as u32;
+                read += length;
+                write += sums + alone;
                 *end = write as u32;
             }
             groups.sources.truncate(write);
@@ -166,6 +178,7 @@ fn bucket_count(windows: Windows) -> usize {
     (1 << (windows.bits - 1)) + 1
 }
 
+/// For each MSM and each size of digit, the table entries whose digits have that size.
 fn buckets(windows: Windows, msms: &[&[(u32, Words)]]) -> Groups {
     const SKIP: u32 = u32::MAX;
     let half = 1 << (windows.bits - 1);
@@ -173,23 +186,30 @@ fn buckets(windows: Windows, msms: &[&[(u32, Words)]]) -> Groups {
     let mut digits = Vec::with_capacity(msms.iter().map(|terms| terms.len() * windows.count).sum());
     for (terms, first_bucket) in msms.iter().zip((0..).step_by(bucket_count(windows))) {
         for (base, scalar) in *terms {
-            let (mut carry, first_entry) = (0, base * windows.count as u32);
+            let first_entry = base * windows.count as u32;
+            let mut carry = 0;
+            // One `extend` checks the capacity once for all of a scalar's digits.
             digits.extend((0..windows.used_by(scalar)).map(|window| {
+                // A digit above half the range stands for a negative one, and carries.
                 // No branch here, since a random digit's sign cannot be predicted.
                 let digit = bits(scalar, window * windows.bits, windows.bits) + carry;
                 carry = u64::from(digit > half);
                 let size = digit.min(2 * half - digit) as u32;
                 counts[(first_bucket + size) as usize] += u32::from(size != 0);
-                (
-                    if size == 0 { SKIP } else { first_bucket + size },
-                    (first_entry + window as u32) | (carry as u32 * NEGATED),
-                )
+                let bucket = if size == 0 { SKIP } else { first_bucket + size };
+                let source = (first_entry + window as u32) | (carry as u32 * NEGATED);
+                (bucket, source)
             }));
             debug_assert_eq!(carry, 0);
         }
     }
     // A counting sort: each count becomes its bucket's start, and then grows to its end.
-    let total = counts.iter_mut().fold(0, |start, count| start + std::mem::replace(count, start));
+    let mut total = 0;
+    for count in &mut counts {
+        let start = total;
+        total += *count;
+        *count = start;
+    }
     let mut sources = vec![0; total as usize];
     for (bucket, source) in digits.into_iter().filter(|(bucket, _)| *bucket != SKIP) {
         sources[counts[bucket as usize] as usize] = source;

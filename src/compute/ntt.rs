@@ -51,7 +51,8 @@ impl<P: Scalars> Values<P> {
     #[cold]
     fn wrapped(&self, index: usize) -> P {
         // Both lengths are powers of two, so an index that wrapped below zero is still right.
-        self.0[index % self.0.len()].rotate_lanes(index / self.0.len() % P::WIDTH)
+        let laps = index / self.0.len();
+        self.0[index % self.0.len()].rotate_lanes(laps % P::WIDTH)
     }
 }
 
@@ -63,8 +64,8 @@ impl<P: Scalars> Coefficients<P> {
     /// `scale`, `scale`·x, `scale`·x², and so on.
     pub(crate) fn powers(scale: Fp, x: Fp, count: usize) -> Self {
         let first: Vec<_> = field::powers(x).take(P::WIDTH + 1).collect();
-        let (mut next, step) =
-            (P::from_scalars(|lane| scale * first[lane]), P::splat(first[P::WIDTH]));
+        let mut next = P::from_scalars(|lane| scale * first[lane]);
+        let step = P::splat(first[P::WIDTH]);
         Self(collect(
             count / P::WIDTH,
             #[inline(always)]
@@ -232,6 +233,7 @@ pub(crate) fn scale<P: Packed>(vectors: &mut [P], factors: &[P]) {
     }
 }
 
+/// A transform of each vector's lanes. Transposed, those are whole vectors.
 #[inline(always)]
 fn across_lanes<P: Packed>(vectors: &mut [P], roots: &[P]) {
     const { assert!(P::WIDTH <= MAX_WIDTH) };
@@ -255,7 +257,8 @@ fn transform<P: Packed>(vectors: &mut [P], roots: &[P]) {
         }
     }
     for stage in 0..stages {
-        let (half, stride) = (1 << stage, roots.len() >> stage);
+        let half = 1 << stage;
+        let stride = roots.len() >> stage;
         for block in vectors.chunks_exact_mut(2 * half) {
             let (low, high) = block.split_at_mut(half);
             for (index, (low, high)) in low.iter_mut().zip(high).enumerate() {
