@@ -9,13 +9,14 @@ use crate::{
     field::Fp,
     model::{
         Filter, Model, Prediction,
-        tests::{Shape, blooms, inputs},
+        tests::{Shape, blooms, cases, inputs},
     },
 };
 use halo2_proofs::{
     circuit::Value,
     dev::{MockProver, VerifyFailure},
 };
+use proptest::{prop_assert_eq, proptest, sample::select};
 use std::collections::BTreeSet;
 
 /// A circuit, ready to judge witnesses.
@@ -92,15 +93,19 @@ fn single_variants() -> impl Iterator<Item = Variant> {
     Variant::all().filter(|variant| !variant.aggregate)
 }
 
-#[test]
-fn the_circuit_agrees_with_inference_on_random_shapes() {
-    let variants: Vec<_> = single_variants().collect();
-    for (seed, &variant) in (0..60).zip(variants.iter().cycle()) {
-        let shape = Shape::random(seed);
+proptest! {
+    #![proptest_config(cases(60))]
+
+    #[test]
+    fn the_circuit_agrees_with_inference_on_random_shapes(
+        shape in Shape::any(),
+        variant in select(Vec::from_iter(single_variants())),
+        seed: u64,
+    ) {
         let model = shape.model(seed);
         let judge = Judge::new(&model, variant);
         let (advice, instance) = judge.honest(&inputs(&model, 1, seed));
-        assert_eq!(judge.failures(&advice, &instance), BTreeSet::new(), "{shape:?}, {variant}");
+        prop_assert_eq!(judge.failures(&advice, &instance), BTreeSet::new());
     }
 }
 

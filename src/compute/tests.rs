@@ -1,4 +1,7 @@
 //! One conformance suite, run on every back end against `pasta_curves` and halo2.
+//!
+//! A back end that this CPU lacks is reported as "NOT RUN". To make that a failure, name it in
+//! `ZKWNN_REQUIRE_VECTORS`, as in `ZKWNN_REQUIRE_VECTORS=ifma,avx2`.
 
 use super::{
     Vectors, cpu_msm,
@@ -15,9 +18,65 @@ use crate::{
 use ff::Field;
 use halo2_proofs::arithmetic::{best_multiexp, eval_polynomial};
 use pasta_curves::{Eq, Fq};
+use std::io::Write;
+
+#[test]
+fn ifma_conforms() {
+    back_end_conforms("ifma");
+}
+
+#[test]
+fn avx2_conforms() {
+    back_end_conforms("avx2");
+}
+
+#[test]
+fn portable_conforms() {
+    back_end_conforms("portable");
+}
+
+#[test]
+fn simd128_conforms() {
+    back_end_conforms("simd128");
+}
+
+#[test]
+fn every_required_back_end_is_available() {
+    let required = std::env::var("ZKWNN_REQUIRE_VECTORS").unwrap_or_default();
+    for name in required.split(',').map(str::trim).filter(|name| !name.is_empty()) {
+        let all = Vectors::available();
+        assert!(available(name).is_some(), "`{name}` is required, but this CPU has only {all:?}");
+    }
+}
+
+fn available(name: &str) -> Option<Vectors> {
+    let is_named = |vectors: &Vectors| format!("{vectors:?}").eq_ignore_ascii_case(name);
+    Vectors::available().into_iter().find(is_named)
+}
+
+/// Writes past the test harness, which hides whatever a passing test prints with `eprintln!`.
+pub(super) fn not_run(what: &str) {
+    std::io::stderr().write_all(format!("NOT RUN: {what}\n").as_bytes()).unwrap();
+}
+
+fn back_end_conforms(name: &str) {
+    let Some(vectors) = available(name) else {
+        not_run(&format!("the tests of the `{name}` back end, which this CPU lacks."));
+        return;
+    };
+    with_packed!(vectors, P => {
+        arithmetic_vs_pasta::<P<Fp>>();
+        arithmetic_vs_pasta::<P<Fq>>();
+        lane_operations_vs_plain::<P<Fp>>();
+        lane_operations_vs_plain::<P<Fq>>();
+        ntt_vs_plain_evaluation::<P<Fp>>(6);
+        ntt_vs_plain_evaluation::<P<Fp>>(9);
+    });
+    msm_vs_halo2(vectors);
+}
 
 /// Values around zero, the order, and every limb boundary of every back end.
-fn edge_values<F: Pasta>() -> Vec<F> {
+pub(super) fn edge_values<F: Pasta>() -> Vec<F> {
     let places = [0, 1, 13, 29, 32, 52, 58, 64, 104, 128, 156, 208, 232, 247, 253, 254];
     let powers = places.map(|place| F::from(2).pow_vartime([place]));
     // These are the small numbers of the 52-bit and 29-bit Montgomery forms.
@@ -31,57 +90,56 @@ fn lanes<P: Packed>(vector: P) -> Vec<P::Scalar> {
     vector.scalars()[..P::WIDTH].to_vec()
 }
 
-fn field_conforms<P: Packed>() {
+fn arithmetic_vs_pasta<P: Packed>() {
     let values = edge_values::<P::Scalar>();
-    for (left, &b) in values.chunks(P::WIDTH).flat_map(|left| values.iter().map(move |b| (left, b)))
-    {
-        let (x, y) = (P::from_scalars(|lane| left[lane]), P::splat(b));
+    for left in values.chunks(P::WIDTH) {
         let each =
             |f: &dyn Fn(P::Scalar) -> P::Scalar| left.iter().map(|&a| f(a)).collect::<Vec<_>>();
-        assert_eq!(lanes(x + y), each(&|a| a + b));
-        assert_eq!(lanes(x - y), each(&|a| a - b));
-        assert_eq!(lanes(x * y), each(&|a| a * b));
-        // Unreduced results must be good operands too.
-        let (sum, difference) = (x + y + y + x, P::zero() - x - y);
-        assert_eq!(
-            lanes(sum.square() - difference * sum),
-            each(&|a| (a + b).pow_vartime([2]) * P::Scalar::from(6))
-        );
-        (sum + difference + difference).to_words(|_, words| assert_eq!(words, [0; 4]));
-    }
+        let x = P::from_scalars(|lane| left[lane]);
+        for &b in &values {
+            let y = P::splat(b);
+            assert_eq!(lanes(x + y), each(&|a| a + b));
+            assert_eq!(lanes(x - y), each(&|a| a - b));
+            assert_eq!(lanes(x * y), each(&|a| a * b));
 
-    let distinct: Vec<_> = (0..MAX_WIDTH as u64 * 8).map(|i| P::Scalar::from(i + 1)).collect();
-    let mut square: Vec<_> =
+            // Unreduced results must be good operands too.
+            let twice_sum = x + y + y + x;
+            let minus_sum = P::zero() - x - y;
+            let six_squares = twice_sum.square() - minus_sum * twice_sum;
+            assert_eq!(lanes(six_squares), each(&|a| (a + b) * (a + b) * P::Scalar::from(6)));
+            (twice_sum + minus_sum + minus_sum).to_words(|_, words| assert_eq!(words, [0; 4]));
+        }
+    }
+}
+
+fn lane_operations_vs_plain<P: Packed>() {
+    let distinct: Vec<_> = (1..=(MAX_WIDTH * MAX_WIDTH) as u64).map(P::Scalar::from).collect();
+    let vectors: Vec<_> =
         distinct.chunks(P::WIDTH).map(|row| P::from_scalars(|lane| row[lane])).collect();
+
     let signed =
         (0..P::WIDTH).map(|lane| if lane % 3 == 0 { -distinct[lane] } else { distinct[lane] });
-    assert_eq!(lanes(square[0].negate_lanes(0b0100_1001)), signed.collect::<Vec<_>>());
-    assert_eq!(lanes(square[0].rotate_lanes(3))[0], distinct[3 % P::WIDTH]);
-    let mut inverses = square.clone();
+    assert_eq!(lanes(vectors[0].negate_lanes(0b0100_1001)), signed.collect::<Vec<_>>());
+    assert_eq!(lanes(vectors[0].rotate_lanes(3))[0], distinct[3 % P::WIDTH]);
+
+    let mut inverses = vectors.clone();
     invert_all(&mut inverses);
-    assert!(
-        inverses.iter().zip(&square).flat_map(|(&a, &b)| lanes(a * b)).all(|one| one == Field::ONE)
-    );
-    P::transpose(&mut square[..P::WIDTH]);
-    for (row, &vector) in square[..P::WIDTH].iter().enumerate() {
-        assert!(lanes(vector).iter().eq(distinct[row..].iter().step_by(P::WIDTH).take(P::WIDTH)));
+    for (&inverse, &vector) in inverses.iter().zip(&vectors) {
+        assert_eq!(lanes(inverse * vector), vec![P::Scalar::ONE; P::WIDTH]);
+    }
+
+    let mut square = vectors[..P::WIDTH].to_vec();
+    P::transpose(&mut square);
+    for (row, &vector) in square.iter().enumerate() {
+        let column = (0..P::WIDTH).map(|lane| distinct[lane * P::WIDTH + row]);
+        assert_eq!(lanes(vector), column.collect::<Vec<_>>());
     }
 }
 
-#[test]
-fn field_vs_pasta() {
-    println!("back ends on this CPU: {:?}", Vectors::available());
-    for vectors in Vectors::available() {
-        with_packed!(vectors, P => {
-            field_conforms::<P<Fp>>();
-            field_conforms::<P<Fq>>();
-        });
-    }
-}
-
-fn ntt_conforms<P: Scalars>(k: u32) {
+fn ntt_vs_plain_evaluation<P: Scalars>(k: u32) {
     let coefficients: Vec<_> = edge_values().into_iter().cycle().take(1 << k).collect();
-    let (domain, polynomial) = (Domain::<P>::new(k), Coefficients::from_scalars(&coefficients));
+    let domain = Domain::<P>::new(k);
+    let polynomial = Coefficients::from_scalars(&coefficients);
     let plain = |shift: Fp| -> Vec<_> {
         let points = field::powers(domain.omega).take(1 << k);
         points.map(|point| field::words(eval_polynomial(&coefficients, shift * point))).collect()
@@ -91,17 +149,10 @@ fn ntt_conforms<P: Scalars>(k: u32) {
     assert_eq!(domain.interpolate(Values::from_words(&plain(Fp::ONE))).to_scalars(), coefficients);
 }
 
-#[test]
-fn ntt_vs_plain_evaluation() {
-    for vectors in Vectors::available() {
-        with_packed!(vectors, P => [6, 9].map(ntt_conforms::<P<Fp>>));
-    }
-}
-
-const K: u32 = 8;
+pub(super) const K: u32 = 8;
 
 /// Sums that are empty, tiny, all in one bucket, at the digits' edges, and random.
-fn msm_cases() -> (Vec<Msm>, Vec<Eq>) {
+pub(super) fn msm_cases() -> (Vec<Msm>, Vec<Eq>) {
     let mut rng = rng(1);
     let digit_edges =
         (0..250).map(|place| field::power_of_two(place) + field::power_of_two(place / 2));
@@ -123,70 +174,7 @@ fn msm_cases() -> (Vec<Msm>, Vec<Eq>) {
     cases.into_iter().map(case).unzip()
 }
 
-#[test]
-fn cpu_msm_vs_halo2() {
+fn msm_vs_halo2(vectors: Vectors) {
     let (msms, expected) = msm_cases();
-    for vectors in Vectors::available() {
-        assert_eq!(
-            cpu_msm::table(vectors, &params::points(K)).multiply(&msms),
-            expected,
-            "{vectors:?}"
-        );
-    }
-}
-
-/// A missing adapter is a failure. Build without the feature `gpu` to leave these out.
-#[cfg(feature = "gpu")]
-mod gpu {
-    use super::*;
-    use crate::{
-        compute::{Gpu, GpuError, GpuModel, gpu::GpuTable},
-        model::{
-            Model,
-            tests::{Shape, inputs},
-        },
-    };
-    use pollster::block_on;
-
-    fn gpu() -> Gpu {
-        block_on(Gpu::request(true)).expect("GPU tests need an adapter, if only a software one")
-    }
-
-    #[test]
-    fn a_device_can_be_shared_between_threads() {
-        fn shareable<T: Send + Sync>() {}
-        shareable::<Gpu>();
-        shareable::<GpuModel>();
-        shareable::<GpuTable>();
-    }
-
-    #[test]
-    fn msm_vs_halo2() {
-        let (msms, expected) = msm_cases();
-        let table =
-            GpuTable::new(gpu(), &*cpu_msm::table(Vectors::best(), &params::points(K))).unwrap();
-        assert_eq!(block_on(table.multiply(&msms)).unwrap(), expected);
-        assert_eq!(table.gpu().round_trips.lock().unwrap().len(), 1);
-    }
-
-    #[test]
-    fn inference_vs_cpu() {
-        for model in (0..24).map(|seed| Shape::random(seed).model(seed)).chain([Model::digits()]) {
-            let (inputs, on_gpu) = (inputs(&model, 33, 0), GpuModel::new(gpu(), &model).unwrap());
-            let filter = model.parts().filter;
-            assert_eq!(
-                block_on(on_gpu.scores(&inputs)).unwrap(),
-                model.scores(&inputs).unwrap(),
-                "{filter:?}"
-            );
-        }
-    }
-
-    #[test]
-    fn a_lost_device_is_an_error() {
-        let model = Model::digits();
-        let on_gpu = GpuModel::new(gpu(), &model).unwrap();
-        on_gpu.gpu().destroy();
-        assert!(matches!(block_on(on_gpu.scores(&[0; 784])), Err(GpuError::Failed(_))));
-    }
+    assert_eq!(cpu_msm::table(vectors, &params::points(K)).multiply(&msms), expected);
 }

@@ -1,11 +1,24 @@
 //! Random models for every module's tests, and inference against its plain definition.
 
 use super::*;
+use proptest::{
+    arbitrary::any,
+    prop_assert_eq, proptest,
+    sample::Index,
+    strategy::Strategy,
+    test_runner::{Config, RngSeed},
+};
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 pub(crate) fn rng(seed: u64) -> ChaCha8Rng {
     ChaCha8Rng::seed_from_u64(seed)
+}
+
+/// Runs the same cases every time, so that a test's time and outcome follow from the code alone.
+/// `PROPTEST_CASES` and `PROPTEST_RNG_SEED` try others.
+pub(crate) fn cases(cases: u32) -> Config {
+    Config { cases, rng_seed: RngSeed::Fixed(0), failure_persistence: None, ..Config::default() }
 }
 
 /// The sizes of a random model.
@@ -35,24 +48,41 @@ impl Shape {
         Self { input: grey(4, 2), pooling: Pooling::NONE, classes: 3, filters: 3, fan_in, filter }
     }
 
-    /// Leans towards the ends of every range.
+    /// One of [`Self::any`], for a test that wants only a few.
+    #[cfg(feature = "prover")]
     pub(crate) fn random(seed: u64) -> Self {
         let mut rng = rng(seed);
-        let mut pick = |options: &[usize]| options[rng.random_range(..options.len())];
-        let (hashes, entry_bits) =
-            [(1, 1), (1, 5), (2, 4), (3, 7), (10, 6)][pick(&[0, 1, 2, 3, 4])];
-        let filter =
-            blooms(hashes, entry_bits).get(pick(&[0, 1, 2, 3, 3])).copied().unwrap_or(Filter::Ram);
+        Self::choose(|options| rng.random_range(..options))
+    }
+
+    /// A shape that fails a test shrinks towards the first option of each choice.
+    pub(crate) fn any() -> impl Strategy<Value = Self> {
+        any::<[Index; 10]>().prop_map(|choices| {
+            let mut choices = choices.into_iter();
+            Self::choose(|options| choices.next().expect("there are ten choices").index(options))
+        })
+    }
+
+    /// Leans towards the ends of every range. `choice` gives a number below its argument.
+    fn choose(mut choice: impl FnMut(usize) -> usize) -> Self {
+        let (hashes, entry_bits) = [(1, 1), (1, 5), (2, 4), (3, 7), (10, 6)][choice(5)];
+        let [mishmash, inverse, field_inverse] = blooms(hashes, entry_bits);
+        let filter = [mishmash, inverse, field_inverse, Filter::Ram, Filter::Ram][choice(5)];
+        let width = [3, 4, 7][choice(3)];
+        let height = [3, 6][choice(2)];
+        let colour = [false, true][choice(2)];
+        let pool = [Pool::Min, Pool::Max, Pool::Average][choice(3)];
+        let side = [1, 1, 2, 3][choice(4)];
+        let classes = [1, 2, 3, 10, 11, 17, 40][choice(7)];
         let is_ram = filter == Filter::Ram;
-        let (width, height, colour) =
-            (pick(&[3, 4, 7]) as u16, pick(&[3, 6]) as u16, pick(&[0, 1]) == 1);
-        let pool = [Pool::Min, Pool::Max, Pool::Average][pick(&[0, 1, 2])];
+        let filters = if is_ram { [1, 2, 9, 255, 256][choice(5)] } else { [1, 2, 5][choice(3)] };
+        let fan_ins = if is_ram { [1, 2, 4, 6, 8] } else { [1, 7, 28, 65, 84] };
         Self {
             input: InputKind::Picture { width, height, colour },
-            pooling: Pooling { pool, side: pick(&[1, 1, 2, 3]) },
-            classes: pick(&[1, 2, 3, 10, 11, 17, 40]),
-            filters: if is_ram { pick(&[1, 2, 9, 255, 256]) } else { pick(&[1, 2, 5]) },
-            fan_in: if is_ram { pick(&[1, 2, 4, 6, 8]) } else { pick(&[1, 7, 28, 65, 84]) },
+            pooling: Pooling { pool, side },
+            classes,
+            filters,
+            fan_in: fan_ins[choice(5)],
             filter,
         }
     }
@@ -92,19 +122,26 @@ pub(crate) fn inputs(model: &Model, count: usize, seed: u64) -> Vec<u8> {
     (0..count * model.input().bytes()).map(byte).collect()
 }
 
-fn plain_scores(parts: &Parts, input: &[u8]) -> Vec<u32> {
-    let ([width, _, channels], side) = (parts.input.dimensions(), parts.pooling.side);
-    let pooled = |index: usize| {
-        let (x, y) = (index / channels % (width / side), index / channels / (width / side));
-        let pixels = (0..side)
-            .flat_map(|dy| (0..side).map(move |dx| (y * side + dy) * width + x * side + dx));
-        let window = pixels.map(|pixel| usize::from(input[pixel * channels + index % channels]));
-        match parts.pooling.pool {
-            Pool::Min => window.min().unwrap(),
-            Pool::Max => window.max().unwrap(),
-            Pool::Average => window.sum::<usize>() / (side * side),
+fn plain_pooled(parts: &Parts, input: &[u8], index: usize) -> usize {
+    let [width, _, channels] = parts.input.dimensions();
+    let side = parts.pooling.side;
+    let x = index / channels % (width / side);
+    let y = index / channels / (width / side);
+    let mut window = Vec::new();
+    for row in y * side..(y + 1) * side {
+        for column in x * side..(x + 1) * side {
+            window.push(usize::from(input[(row * width + column) * channels + index % channels]));
         }
-    };
+    }
+    match parts.pooling.pool {
+        Pool::Min => window.into_iter().min().unwrap(),
+        Pool::Max => window.into_iter().max().unwrap(),
+        Pool::Average => window.into_iter().sum::<usize>() / (side * side),
+    }
+}
+
+fn plain_scores(parts: &Parts, input: &[u8]) -> Vec<u32> {
+    let pooled = |index| plain_pooled(parts, input, index);
     let mut scores = vec![0; parts.labels.len()];
     for (filter, wires) in parts.wires.chunks(parts.fan_in).enumerate() {
         let bit = |wire: &Wire| u128::from(pooled(wire.index as usize) >= wire.threshold.into());
@@ -114,30 +151,35 @@ fn plain_scores(parts: &Parts, input: &[u8]) -> Vec<u32> {
             Filter::Bloom(bloom) => bloom.entries(x).collect(),
         };
         for (class, score) in scores.iter_mut().enumerate() {
-            let at = |entry| (filter * parts.entries() + entry) * parts.labels.len() + class;
-            *score +=
-                u32::from(entries.iter().all(|&e| parts.votes[at(e) / 8] >> (at(e) % 8) & 1 == 1));
+            let votes = |&entry: &usize| {
+                let at = (filter * parts.entries() + entry) * parts.labels.len() + class;
+                parts.votes[at / 8] >> (at % 8) & 1 == 1
+            };
+            *score += u32::from(entries.iter().all(votes));
         }
     }
     scores
 }
 
-#[test]
-fn batch_inference_vs_plain() {
-    for seed in 0..100 {
-        let model = Shape::random(seed).model(seed);
-        let inputs = inputs(&model, 70, seed);
-        let plain = inputs
-            .chunks(model.input().bytes())
-            .flat_map(|input| plain_scores(model.parts(), input));
-        assert_eq!(model.scores(&inputs).unwrap(), plain.collect::<Vec<_>>(), "seed {seed}");
+proptest! {
+    #![proptest_config(cases(100))]
+
+    /// The counts reach into a third block, and end both on and off whole squares of samples.
+    #[test]
+    fn batch_inference_vs_plain(shape in Shape::any(), seed: u64, count in 1..140usize) {
+        let model = shape.model(seed);
+        let inputs = inputs(&model, count, seed);
+        let each_input = inputs.chunks(model.input().bytes());
+        let plain = each_input.flat_map(|input| plain_scores(model.parts(), input));
+        prop_assert_eq!(model.scores(&inputs).unwrap(), plain.collect::<Vec<_>>());
     }
 }
 
 #[test]
 fn hashes_are_what_they_are_called() {
     let modulus = Hash::modulus_for(52);
-    let (p, field) = (u128::from(modulus), crate::field::from_u128);
+    let p = u128::from(modulus);
+    let field = crate::field::from_u128;
     for x in [1, 2, p - 1, p + 1, (1 << 84) - 1] {
         assert_eq!(
             Hash::MishMash { modulus }.in_field(x),

@@ -1,6 +1,6 @@
 //! Batch inference with infer.wgsl.
 
-use super::{Dispatch, Gpu, GpuError, WORKGROUP, failed};
+use super::device::{Dispatch, Gpu, GpuError, WORKGROUP, failed};
 use crate::{
     field::Fp,
     model::{Filter, Hash, Model, Pool},
@@ -50,12 +50,14 @@ impl GpuModel {
         for inputs in inputs.chunks(batch * input_bytes) {
             let samples = inputs.len() / input_bytes;
             let bytes = samples * model.classes() * size_of::<u32>();
-            let (inputs, scores) = (gpu.upload(inputs)?, gpu.buffer(bytes)?);
+            let inputs = gpu.upload(inputs)?;
+            let scores = gpu.buffer(bytes)?;
             let dispatch = Dispatch {
                 buffers: vec![&inputs, &self.wires, &self.votes, &scores],
                 workgroups: [model.filters().div_ceil(WORKGROUP), samples],
             };
             for score in gpu.run::<u32>(&self.kernel, &[dispatch], &scores, 0..bytes).await? {
+                // The kernel adds one to each, so that a buffer of zeros is no answer.
                 all.push(score.checked_sub(1).ok_or_else(|| failed("its kernel did not run"))?);
             }
         }
@@ -69,20 +71,23 @@ fn steps(model: &Model) -> usize {
     let hashing = match parts.filter {
         Filter::Ram => 0,
         Filter::Bloom(bloom) => match bloom.hash {
-            Hash::MishMash { modulus } => 2 * length(modulus),
-            Hash::Inverse { modulus } => 2 * length(modulus).pow(2),
+            Hash::MishMash { modulus } => 2 * bit_length(modulus),
+            Hash::Inverse { modulus } => 2 * bit_length(modulus).pow(2),
             Hash::FieldInverse => 30_000,
         },
     };
-    model.filters().saturating_mul(parts.fan_in * parts.pooling.side.pow(2) + hashing)
+    let reading = parts.fan_in * parts.pooling.side.pow(2);
+    model.filters().saturating_mul(reading + hashing)
 }
 
-fn length(number: u64) -> usize {
+fn bit_length(number: u64) -> usize {
     (u64::BITS - number.leading_zeros()) as usize
 }
 
+/// The model's shape, as the WGSL declarations that infer.wgsl expects.
 fn constants(model: &Model) -> String {
-    let (parts, [width, _, channels]) = (model.parts(), model.input().dimensions());
+    let parts = model.parts();
+    let [width, _, channels] = model.input().dimensions();
     let (hash, hashes) = match parts.filter {
         Filter::Ram => (None, 1),
         Filter::Bloom(bloom) => (Some(bloom.hash), bloom.hashes),
@@ -102,8 +107,8 @@ fn constants(model: &Model) -> String {
         ("CLASSES", model.classes()),
         ("HASHES", hashes),
         ("ENTRY_BITS", model.entries().ilog2() as usize),
-        ("MODULUS_BITS", length(modulus)),
-        ("EXPONENT_BITS", length(exponent)),
+        ("MODULUS_BITS", bit_length(modulus)),
+        ("EXPONENT_BITS", bit_length(exponent)),
     ];
     let switches = [
         ("POOL_MIN", parts.pooling.pool == Pool::Min),

@@ -1,6 +1,6 @@
 //! Carries out MSM plans with msm.wgsl. The table stays on the device.
 
-use super::{Dispatch, Gpu, GpuError, WORKGROUP, check_size, failed};
+use super::device::{Dispatch, Gpu, GpuError, WORKGROUP, check_size, failed};
 use crate::{
     compute::{
         cpu_msm::Table,
@@ -27,6 +27,16 @@ pub(crate) struct GpuTable {
     entries: wgpu::Buffer,
 }
 
+/// The work of one round trip.
+#[derive(Default)]
+struct Submission<'a> {
+    parts: Vec<&'a [(u32, Words)]>,
+    /// The MSM that each part belongs to.
+    owners: Vec<usize>,
+    /// The most table entries that the parts can use.
+    entries: usize,
+}
+
 impl GpuTable {
     pub(crate) fn new(gpu: Gpu, table: &dyn Table) -> Result<Self, GpuError> {
         let windows = table.windows();
@@ -40,39 +50,53 @@ impl GpuTable {
     }
 
     pub(crate) async fn multiply(&self, msms: &[Msm]) -> Result<Vec<Eq>, GpuError> {
-        let most_terms = SUBMISSION_ENTRIES / self.windows.count;
-        let parts = msms.iter().enumerate();
-        let parts = parts
-            .flat_map(|(owner, msm)| msm.0.chunks(most_terms).map(move |terms| (owner, terms)));
-        let mut parts = parts.peekable();
-
         let mut answers = vec![Eq::identity(); msms.len()];
-        while parts.peek().is_some() {
-            let mut entries = 0;
-            let mut fits = |(_, part): &(usize, &[(u32, Words)])| {
-                entries +=
-                    part.iter().map(|(_, scalar)| self.windows.used_by(scalar)).sum::<usize>();
-                entries <= SUBMISSION_ENTRIES
-            };
-            let (owners, batch): (Vec<_>, Vec<_>) =
-                std::iter::from_fn(|| parts.next_if(&mut fits)).unzip();
-            for (owner, answer) in owners.into_iter().zip(self.submit(&batch).await?) {
+        for Submission { owners, parts, .. } in self.submissions(msms) {
+            for (owner, answer) in owners.into_iter().zip(self.submit(&parts).await?) {
                 answers[owner] += answer;
             }
         }
         Ok(answers)
     }
 
+    /// Cuts MSMs into parts that each fit in a submission, and fills submissions with them in turn.
+    fn submissions<'a>(&self, msms: &'a [Msm]) -> Vec<Submission<'a>> {
+        let most_terms = SUBMISSION_ENTRIES / self.windows.count;
+        let mut all = Vec::new();
+        let mut current = Submission::default();
+        for (owner, Msm(terms)) in msms.iter().enumerate() {
+            for part in terms.chunks(most_terms) {
+                let entries: usize =
+                    part.iter().map(|(_, scalar)| self.windows.used_by(scalar)).sum();
+                if current.entries + entries > SUBMISSION_ENTRIES {
+                    all.push(std::mem::take(&mut current));
+                }
+                current.owners.push(owner);
+                current.parts.push(part);
+                current.entries += entries;
+            }
+        }
+        if !current.parts.is_empty() {
+            all.push(current);
+        }
+        all
+    }
+
     async fn submit(&self, msms: &[&[(u32, Words)]]) -> Result<Vec<Eq>, GpuError> {
         let mut plan = Plan::<FAN_IN>::new(self.windows, msms);
         // A last pass copies the answers' places next to each other, to be read in one go.
-        let (first_place, mut places) = (plan.sums(), Groups::default());
-        plan.places.iter().flatten().for_each(|&place| places.push(place));
+        let first_place = plan.sums();
+        let mut places = Groups::default();
+        for &place in plan.places.iter().flatten() {
+            places.push(place);
+        }
         plan.passes.push(places);
 
         let sums = self.gpu.buffer(plan.sums() * size_of::<Projective>())?;
-        let (mut works, mut first_sum) = (Vec::new(), 0);
+        let mut works = Vec::new();
+        let mut first_sum = 0;
         for Groups { sources, ends } in &plan.passes {
+            // This is msm.wgsl's `Pass`.
             let work = [&[first_sum, ends.len() as u32, 0], ends.as_slice(), sources].concat();
             works.push((self.gpu.upload(&work)?, ends.len().div_ceil(WORKGROUP)));
             first_sum += ends.len() as u32;
@@ -88,15 +112,15 @@ impl GpuTable {
         let places: Option<Vec<_>> = places.into_iter().map(point).collect();
         let places =
             places.ok_or_else(|| failed("it computed a point that is not on the curve"))?;
-        Ok(places
-            .chunks(self.windows.bits)
-            .map(|places| msm::combine(places.iter().copied()))
-            .collect())
+        let answer = |places: &[Eq]| msm::combine(places.iter().copied());
+        Ok(places.chunks(self.windows.bits).map(answer).collect())
     }
 }
 
 fn point(coordinates: Projective) -> Option<Eq> {
-    let [x, y, z] = coordinates.map(|low| Fq::from_uniform_bytes(&bytemuck::cast([low, [0; 32]])));
+    // A coordinate may be above the field's order, which `from_repr` would refuse.
+    let reduce = |low| Fq::from_uniform_bytes(&bytemuck::cast([low, [0; 32]]));
+    let [x, y, z] = coordinates.map(reduce);
     // No point has Y = 0, but memory that a lost device never wrote does.
     Eq::new_jacobian(x * z, y * z.square(), z).into_option().filter(|_| y != Fq::ZERO)
 }
