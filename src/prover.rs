@@ -38,7 +38,6 @@ pub use error::ProveError;
 use prepare::fresh_rng;
 pub use prepare::{Disclosure, random_bytes};
 use rand_chacha::ChaCha20Rng;
-use rayon::prelude::*;
 use std::sync::Arc;
 pub use task::Stage;
 
@@ -178,21 +177,13 @@ impl Prover {
         place: Option<Place>,
         rng: impl Fn() -> Result<ChaCha20Rng, ProveError> + Sync,
     ) -> Result<Vec<(Chunk, Vec<Opening>)>, ProveError> {
-        let circuit = &*self.circuit;
         let report = |stage| {
             if let Some(listener) = &self.on_stage {
                 listener(stage);
             }
         };
         report(Stage::Witness);
-        let prepared = chunks.par_iter().map(|inputs| {
-            let statement = prepare::statement(circuit, inputs, disclosure, place)?;
-            let task = prepare::task(circuit, inputs, &statement, rng()?);
-            let openings = prepare::openings(circuit, inputs, task.rng.clone());
-            Ok((task, (statement, openings)))
-        });
-        let (tasks, waiting): (Vec<_>, Vec<_>) = prepared.collect::<Result<_, ProveError>>()?;
-
+        let (tasks, waiting) = prepare::all(&self.circuit, chunks, disclosure, place, rng)?;
         let transcripts = self.engine.prove(tasks, report).await?;
         let mut finished = Vec::new();
         for ((statement, openings), transcript) in waiting.into_iter().zip(transcripts) {

@@ -43,7 +43,26 @@ pub(super) fn fresh_rng() -> Result<ChaCha20Rng, ProveError> {
     random_bytes().map(ChaCha20Rng::from_seed)
 }
 
-pub(super) fn statement(
+/// What waits for a chunk's transcript.
+type Waiting = (Statement, Vec<Opening>);
+
+pub(super) fn all(
+    circuit: &Circuit,
+    chunks: &[&[&[u8]]],
+    disclosure: &Disclosure,
+    place: Option<Place>,
+    rng: impl Fn() -> Result<ChaCha20Rng, ProveError> + Sync,
+) -> Result<(Vec<Task>, Vec<Waiting>), ProveError> {
+    let prepared = chunks.par_iter().map(|inputs| {
+        let statement = statement(circuit, inputs, disclosure, place)?;
+        let task = task(circuit, inputs, &statement, rng()?);
+        let openings = openings(circuit, inputs, task.rng.clone());
+        Ok((task, (statement, openings)))
+    });
+    prepared.collect()
+}
+
+fn statement(
     circuit: &Circuit,
     inputs: &[&[u8]],
     disclosure: &Disclosure,
@@ -67,12 +86,7 @@ pub(super) fn statement(
     Ok(Statement { model: model.digest(), sealed, lookup, message, place, claims })
 }
 
-pub(super) fn task(
-    circuit: &Circuit,
-    inputs: &[&[u8]],
-    statement: &Statement,
-    rng: ChaCha20Rng,
-) -> Task {
+fn task(circuit: &Circuit, inputs: &[&[u8]], statement: &Statement, rng: ChaCha20Rng) -> Task {
     let instances = statement.instances(circuit.model().classes());
     let witnesses = inputs.par_iter().zip(&instances);
     let advice = witnesses.map(|(input, instance)| circuit.advice(input, instance)).collect();
@@ -81,7 +95,7 @@ pub(super) fn task(
 
 /// The advice columns' blinding is the first thing that either prover draws, so a copy of the
 /// generator gives it.
-pub(super) fn openings(circuit: &Circuit, inputs: &[&[u8]], mut rng: ChaCha20Rng) -> Vec<Opening> {
+fn openings(circuit: &Circuit, inputs: &[&[u8]], mut rng: ChaCha20Rng) -> Vec<Opening> {
     let mut openings = Vec::new();
     if circuit.variant().sealed {
         for input in inputs {
