@@ -1,10 +1,11 @@
 use super::{
-    files::{self, DataPath, ModelChoice, Readers},
+    files::{DataPath, ModelChoice},
     output::{Output, note},
     report::Report,
 };
 use crate::{
     classifier::Scores,
+    disk::{Holds, Outputs},
     input::{Dataset, Split},
     prover::Backend,
     text::quoted,
@@ -35,10 +36,9 @@ pub(super) struct Eval {
 
 impl Eval {
     pub(super) fn run(self, output: Output) -> Result<()> {
-        files::check_destinations(
-            self.scores.iter().chain(&self.report),
-            self.model.model.iter().chain([&self.data]),
-        )?;
+        let mut outputs = Outputs::new(self.model.model.iter().chain([&self.data]));
+        let scores_file = outputs.add_optional(self.scores.as_deref(), Holds::Samples)?;
+        let report_file = outputs.add_optional(self.report.as_deref(), Holds::Samples)?;
         let classifier = self.model.load_classifier()?;
         let dataset =
             Dataset::load(DataPath::new(&self.data)?.path(), Split::Test, classifier.input())?;
@@ -58,16 +58,16 @@ impl Eval {
                 quoted(&dataset.labels()[first])
             ));
         }
-        if let Some(path) = &self.scores {
+        if let Some(file) = &scores_file {
             let cells = scores.to_strings();
             let rows = cells.chunks(classifier.labels().len());
             let lines: String = rows.map(|row| row.join(",") + "\n").collect();
-            files::write(path, lines.as_bytes(), Readers::Anyone)?;
+            file.write(lines.as_bytes())?;
         }
-        if let Some(path) = &self.report {
+        if let Some(file) = &report_file {
             let mut report = Report::new("Evaluation");
             report.evaluation(&classifier, &dataset, "samples")?;
-            report.save(path)?;
+            report.save(file)?;
         }
         let correct = evaluation.correct();
         let total = evaluation.total();

@@ -1,12 +1,12 @@
 use super::{
     data,
-    files::{self, Readers},
     output::Output,
     progress::Watch,
     report::{Marks, Report},
 };
 use crate::{
     classifier::Classifier,
+    disk::{Holds, Outputs},
     evolve::{Evolved, History, Primitive, SearchOptions},
     input::{DataOptions, Dataset},
 };
@@ -44,7 +44,9 @@ impl Evolve {
     pub(super) fn run(self, output: Output) -> Result<()> {
         let start = Instant::now();
         let (search, limits) = self.search.plan()?;
-        files::check_destinations(self.report.iter().chain([&self.output]), [&self.data])?;
+        let mut outputs = Outputs::new([&self.data]);
+        let evolved_file = outputs.add(&self.output, Holds::Public)?;
+        let report_file = outputs.add_optional(self.report.as_deref(), Holds::Samples)?;
         let dataset =
             data::load(std::slice::from_ref(&self.data), &self.options, None, true)?.remove(0);
 
@@ -60,9 +62,9 @@ impl Evolve {
         let rate = history.candidates as f64 / searching.elapsed().as_secs_f64();
         drop(watch);
 
-        files::write(&self.output, &evolved.to_bytes(), Readers::Anyone)?;
-        if let Some(path) = &self.report {
-            report(&evolved, &history, &dataset)?.save(path)?;
+        evolved_file.write(&evolved.to_bytes())?;
+        if let Some(file) = &report_file {
+            report(&evolved, &history, &dataset)?.save(file)?;
         }
         self.show(&evolved, &history, rate, output)
     }

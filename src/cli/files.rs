@@ -1,17 +1,15 @@
-//! Reading and writing files. Errors name the file, and a file is written whole or not at all.
+//! Reads the files that the command line names, where `-` is standard input.
 
-use crate::{format::FileKind, input::InputKind, model::Model};
+use crate::{disk, input::InputKind, model::Model};
 use anyhow::{Context, Result, ensure};
 use std::{
-    collections::HashSet,
-    ffi::OsString,
-    fs::{self, File},
-    io::{self, Read, Write},
+    fs::File,
+    io::{self, Read},
     path::{Path, PathBuf},
 };
 
-/// The most that is read of a model, proof, key, opening or single input.
-const MAX_FILE_BYTES: u64 = 256 << 20;
+const STANDARD_INPUT: &str = "standard input";
+const MAX_PIPED_BYTES: u64 = 2 << 30;
 
 #[derive(clap::Args)]
 pub(super) struct ModelChoice {
@@ -44,124 +42,13 @@ pub(super) fn parse<T, E: Into<anyhow::Error>>(
     path: &Path,
     parser: impl FnOnce(&[u8]) -> Result<T, E>,
 ) -> Result<T> {
-    let parsed = read(path).and_then(|bytes| parser(&bytes).map_err(Into::into));
-    parsed.with_context(|| {
-        if path == "-" { "standard input".into() } else { path.display().to_string() }
-    })
-}
-
-fn read(path: &Path) -> Result<Vec<u8>> {
-    const TOO_LARGE: &str = "this is larger than the limit of 256 MiB";
-    let source: Box<dyn Read> = if path == "-" {
-        Box::new(io::stdin())
+    let (name, bytes) = if path == "-" {
+        let name = Path::new(STANDARD_INPUT);
+        (name, disk::read_from(io::stdin(), name)?)
     } else {
-        ensure!(fs::metadata(path)?.len() <= MAX_FILE_BYTES, TOO_LARGE);
-        Box::new(File::open(path)?)
+        (path, disk::read(path)?)
     };
-    let mut bytes = Vec::new();
-    source.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)?;
-    ensure!(bytes.len() as u64 <= MAX_FILE_BYTES, TOO_LARGE);
-    Ok(bytes)
-}
-
-/// Who may read a new file.
-#[derive(Clone, Copy)]
-pub(super) enum Readers {
-    Anyone = 0o666,
-    Owner = 0o600,
-}
-
-/// Temporary files start with this.
-pub(super) const PARTIAL: &str = ".zkwnn-partial";
-
-pub(super) fn write(path: &Path, bytes: &[u8], readers: Readers) -> Result<()> {
-    write_with(path, readers, |file| Ok(file.write_all(bytes)?))
-}
-
-/// Fills a temporary file, and renames it once it is safely on the disk.
-pub(super) fn write_with(
-    path: &Path,
-    readers: Readers,
-    fill: impl FnOnce(&mut dyn Write) -> Result<()>,
-) -> Result<()> {
-    let attempt = || {
-        // A rename would replace a device or a pipe, such as /dev/stdout, with a file.
-        if path.metadata().is_ok_and(|found| !found.is_file()) {
-            return fill(&mut File::create(path)?);
-        }
-        let mut file = temporary_beside(path, readers)?;
-        let mut buffered = io::BufWriter::new(file.as_file_mut());
-        fill(&mut buffered)?;
-        buffered.into_inner().map_err(io::IntoInnerError::into_error)?.sync_data()?;
-        file.persist(path)?;
-        Ok(())
-    };
-    attempt().with_context(|| format!("cannot write {}", path.display()))
-}
-
-/// Fails now, rather than after long work, if `path` cannot be written, or holds one of `sources`
-/// or an opening.
-pub(super) fn check_destination<'a>(
-    path: &Path,
-    sources: impl IntoIterator<Item = &'a PathBuf>,
-) -> Result<()> {
-    let is_same = |source: &PathBuf| {
-        path.canonicalize().is_ok_and(|path| source.canonicalize().is_ok_and(|s| s == path))
-    };
-    ensure!(
-        !sources.into_iter().any(is_same),
-        "{} is also an input, and would be lost",
-        path.display()
-    );
-    ensure!(path != "-", "`-` is only for input; name a file to write");
-    ensure!(!path.is_dir(), "{} is a folder", path.display());
-    ensure!(
-        kind_of(path) != Some(FileKind::Opening),
-        "{} is an opening, which could never be made again; choose another name",
-        path.display()
-    );
-    if !path.exists() {
-        temporary_beside(path, Readers::Owner)
-            .with_context(|| format!("cannot write {}", path.display()))?;
-    }
-    Ok(())
-}
-
-/// Checks the destinations of one command, no two of which may be the same file.
-pub(super) fn check_destinations<'a>(
-    paths: impl IntoIterator<Item = &'a PathBuf>,
-    sources: impl IntoIterator<Item = &'a PathBuf> + Clone,
-) -> Result<()> {
-    let mut places = HashSet::new();
-    for path in paths {
-        check_destination(path, sources.clone())?;
-        let folder = Path::new(".").join(path).with_file_name("").canonicalize()?;
-        let is_new = places.insert((folder, path.file_name()));
-        ensure!(is_new, "{} is named for two outputs, so one would be lost", path.display());
-    }
-    Ok(())
-}
-
-/// Which of our files is at `path`. A pipe is left unread.
-pub(super) fn kind_of(path: &Path) -> Option<FileKind> {
-    let mut start = [0; 4];
-    path.is_file().then(|| File::open(path)?.read_exact(&mut start))?.ok()?;
-    FileKind::of(&start)
-}
-
-#[cfg_attr(not(unix), expect(unused_variables))]
-fn temporary_beside(path: &Path, readers: Readers) -> io::Result<tempfile::NamedTempFile> {
-    let mut builder = tempfile::Builder::new();
-    #[cfg(unix)]
-    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(readers as u32));
-    builder.prefix(PARTIAL).tempfile_in(path.parent().unwrap_or(path))
-}
-
-/// `path` with more added to its last part.
-pub(super) fn with_suffix(path: &Path, suffix: &str) -> PathBuf {
-    let mut name = OsString::from(path);
-    name.push(suffix);
-    name.into()
+    parser(&bytes).map_err(Into::into).with_context(|| name.display().to_string())
 }
 
 /// A data set's path. Data is read more than once, so standard input goes to a private file first.
@@ -172,34 +59,33 @@ pub(super) struct DataPath {
 
 impl DataPath {
     pub(super) fn new(path: &Path) -> Result<Self> {
-        let source: Box<dyn Read> = match path.metadata() {
-            _ if path == "-" => Box::new(io::stdin()),
-            Ok(pipe) if !pipe.is_file() && !pipe.is_dir() => Box::new(File::open(path)?),
-            _ => return Ok(Self { path: path.to_owned(), _spool: None }),
-        };
+        if path == "-" {
+            Self::spooled(io::stdin()).context(STANDARD_INPUT)
+        } else if path.exists() && !path.is_file() && !path.is_dir() {
+            let spooled = File::open(path).map_err(Into::into).and_then(Self::spooled);
+            spooled.with_context(|| path.display().to_string())
+        } else {
+            Ok(Self { path: path.to_owned(), _spool: None })
+        }
+    }
+
+    fn spooled(pipe: impl Read) -> Result<Self> {
+        let cannot_write = || format!("cannot write in {}", std::env::temp_dir().display());
         let mut file = tempfile::Builder::new().prefix("standard-input-").tempfile()?;
         let path = file.path().to_owned();
         // Linux can open a file that has no name, and that no kill can therefore leave behind.
         #[cfg(target_os = "linux")]
-        let path = fs::remove_file(path)
-            .map(|()| format!("/dev/fd/{}", std::os::fd::AsRawFd::as_raw_fd(&file)).into())?;
-        let limit = 8 * MAX_FILE_BYTES;
-        ensure!(
-            io::copy(&mut source.take(limit), &mut file)? < limit,
-            "piped data is past the limit of 2 GiB"
-        );
+        let path = {
+            std::fs::remove_file(path).with_context(cannot_write)?;
+            format!("/dev/fd/{}", std::os::fd::AsRawFd::as_raw_fd(&file)).into()
+        };
+        let copied =
+            io::copy(&mut pipe.take(MAX_PIPED_BYTES), &mut file).with_context(cannot_write)?;
+        ensure!(copied < MAX_PIPED_BYTES, "piped data is past the limit of 2 GiB");
         Ok(Self { path, _spool: Some(file) })
     }
 
     pub(super) fn path(&self) -> &Path {
         &self.path
     }
-}
-
-/// Renames an opening whose proof is not here: that may have been moved, or shared as a link.
-pub(super) fn set_aside(opening: &Path) -> Result<Option<PathBuf>> {
-    let mut names = (1..).map(|number| opening.with_extension(format!("{number}.opening")));
-    let free = opening.exists().then(|| names.find(|name| !name.exists())).flatten();
-    free.iter().try_for_each(|free| fs::rename(opening, free))?;
-    Ok(free)
 }

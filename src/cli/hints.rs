@@ -3,7 +3,7 @@
 use crate::{
     evolve::EvolveError,
     input::{DataError, DataFault, TableError},
-    model::ModelError,
+    model::{ClassError, ModelError},
     train::TrainError,
 };
 use std::error::Error;
@@ -22,6 +22,8 @@ fn for_cause(cause: &(dyn Error + 'static)) -> Option<&'static str> {
         for_evolving(error)
     } else if let Some(ModelError::Evolved) = cause.downcast_ref() {
         Some("it works with `zkwnn predict` and `zkwnn eval` only")
+    } else if let Some(ClassError::Ambiguous { .. }) = cause.downcast_ref() {
+        Some("use --label or --class-index")
     } else {
         None
     }

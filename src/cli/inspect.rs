@@ -1,11 +1,11 @@
 use super::{
-    files::{self, Readers},
-    key,
+    files, key,
     output::{Output, list},
     prove::CircuitOptions,
 };
 use crate::{
     circuit::{Circuit, Variant},
+    disk::{Holds, Outputs},
     format::FileKind,
     model::{Filter, Model},
     proof::{
@@ -63,9 +63,9 @@ impl Inspect {
 
 impl Convert {
     pub(super) fn run(self, output: Output) -> Result<()> {
-        files::check_destination(&self.output, [&self.model])?;
+        let file = Outputs::new([&self.model]).add(&self.output, Holds::Public)?;
         let model = files::load_model(&self.model)?;
-        files::write(&self.output, &model.to_bytes(), Readers::Anyone)?;
+        file.write(&model.to_bytes())?;
         let (json, lines) = describe_model(&model, Variant::default());
         output.result(json, [format!("Wrote {}.", self.output.display())].into_iter().chain(lines))
     }

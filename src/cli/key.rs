@@ -1,9 +1,8 @@
-use super::{
-    files::{self, Readers},
-    output::Output,
-    prove::CircuitOptions,
+use super::{files, output::Output, prove::CircuitOptions};
+use crate::{
+    disk::{Holds, Outputs},
+    proof::Key,
 };
-use crate::proof::Key;
 use anyhow::Result;
 use serde_json::json;
 use std::path::PathBuf;
@@ -34,32 +33,22 @@ pub(super) struct MakeKey {
 impl MakeKey {
     pub(super) fn run(self, output: Output) -> Result<bool> {
         let model = files::load_model(&self.model)?;
-        let (key, belongs, verdict) = match (&self.output, &self.check) {
-            (Some(path), _) => {
-                files::check_destination(path, [&self.model])?;
-                let mut variants: Vec<_> = crate::circuit::Variant::all().take(2).collect();
-                let asked = [false, true].map(|aggregate| self.circuit.variant(aggregate));
-                variants.extend(asked.into_iter().filter(|_| asked[0] != Default::default()));
-                let key = Key::new(&model, &variants)?;
-                files::write(path, &key.to_bytes(), Readers::Anyone)?;
-                (key, true, format!("Wrote {}.", path.display()))
-            }
-            (None, path) => {
-                let key = files::parse(path.as_ref().expect("clap requires one"), Key::from_bytes)?;
-                let belongs = key.belongs_to(&model);
-                (
-                    key,
-                    belongs,
-                    format!(
-                        "The key {} to this model.",
-                        if belongs { "belongs" } else { "does NOT belong" }
-                    ),
-                )
-            }
+        let (key, belongs, verdict) = if let Some(path) = &self.output {
+            let file = Outputs::new([&self.model]).add(path, Holds::Public)?;
+            let key = Key::covering(&model, self.circuit.variant(false))?;
+            file.write(&key.to_bytes())?;
+            (key, true, format!("Wrote {}.", path.display()))
+        } else {
+            let path = self.check.as_ref().expect("clap requires one action");
+            let key = files::parse(path, Key::from_bytes)?;
+            let belongs = key.belongs_to(&model);
+            let verb = if belongs { "belongs" } else { "does NOT belong" };
+            (key, belongs, format!("The key {verb} to this model."))
         };
         let (mut json, lines) = describe(&key);
         json["belongs"] = belongs.into();
-        output.result(json, [verdict].into_iter().chain(lines)).map(|()| belongs)
+        output.result(json, [verdict].into_iter().chain(lines))?;
+        Ok(belongs)
     }
 }
 

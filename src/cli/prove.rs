@@ -107,7 +107,7 @@ impl Prove {
             note(format!("Proving on {adapter}."));
         }
         let proved = prover.prove(&input, &options.disclosure())?;
-        let saved = destination.write(&proved)?;
+        let saved = destination.write(&proved.proof, proved.opening.as_ref())?;
         if let Some(kept) = &saved.earlier_opening {
             note(format!("An earlier opening was kept as {}.", kept.display()));
         }

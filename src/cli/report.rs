@@ -2,9 +2,9 @@
 //!
 //! `html!` escapes every value. Labels come from users' files, so they pass [`visible`] too.
 
-use super::files::{self, Readers};
 use crate::{
     classifier::{Classifier, Evaluation, Mistake},
+    disk::Destination,
     input::{Dataset, InputKind},
     model::Model,
     text::visible,
@@ -166,8 +166,8 @@ impl Report {
         self.chart(&points, Marks::Dots, ["commonality", "accuracy"], (640, 420))
     }
 
-    pub(super) fn save(&self, path: &Path) -> Result<()> {
-        files::write(path, self.page().into_string().as_bytes(), Readers::Anyone)
+    pub(super) fn save(&self, file: &Destination) -> Result<()> {
+        Ok(file.write(self.page().into_string().as_bytes())?)
     }
 
     fn page(&self) -> Markup {

@@ -1,12 +1,12 @@
 use super::{
-    data,
-    files::{self, Readers},
+    data, files,
     output::{Output, note},
     progress::Watch,
     report::{Marks, Report},
 };
 use crate::{
     classifier::Classifier,
+    disk::{Holds, Outputs},
     input::{DataOptions, Dataset},
     train::{Overrides, Progress, RecipeFile, TeacherFile, TrainOptions, Trained, Training},
 };
@@ -55,10 +55,10 @@ pub(super) struct Train {
 
 impl Train {
     pub(super) fn run(self, output: Output) -> Result<()> {
-        files::check_destinations(
-            self.report.iter().chain([&self.output]),
-            self.data.iter().chain(&self.recipe).chain(&self.teacher).chain(&self.from),
-        )?;
+        let sources = self.data.iter().chain(&self.recipe).chain(&self.teacher).chain(&self.from);
+        let mut outputs = Outputs::new(sources);
+        let model_file = outputs.add(&self.output, Holds::Public)?;
+        let report_file = outputs.add_optional(self.report.as_deref(), Holds::Samples)?;
         let options = self.read_options()?;
         let datasets =
             data::load(&self.data, &self.options, options.required_kind(), options.needs_labels())?;
@@ -74,12 +74,12 @@ impl Train {
             start: options.start.as_ref(),
         })?;
 
-        files::write(&self.output, &trained.model.to_bytes(), Readers::Anyone)?;
+        model_file.write(&trained.model.to_bytes())?;
         if trained.stopped {
             note("Stopped early; the best model so far was kept.");
         }
-        if let Some(path) = &self.report {
-            report(&trained, curve, &datasets[0])?.save(path)?;
+        if let Some(file) = &report_file {
+            report(&trained, curve, &datasets[0])?.save(file)?;
         }
         self.show(&trained, output)
     }

@@ -86,8 +86,7 @@ impl Verify {
         let given = self.read_proof()?;
         let sources = [&self.opening, &self.key, &self.model.model].into_iter().flatten();
         let mut outputs = Outputs::new(sources.chain([&self.proof]));
-        let saved_input = self.save_input.as_deref().map(|path| outputs.add(path, Holds::Secret));
-        let saved_input = saved_input.transpose()?;
+        let saved_input = outputs.add_optional(self.save_input.as_deref(), Holds::Secret)?;
         ensure!(
             saved_input.is_none() || given.opening.is_some(),
             "--save-input needs --opening, or a link that reveals its input"

@@ -7,7 +7,10 @@ use super::{
     places::{self, is_secrets_folder, resolve, with_suffix},
     staged::{Holds, Staged, temporary_beside},
 };
-use crate::{input, proof::Opening, prover::Proved};
+use crate::{
+    input,
+    proof::{Opening, Proof},
+};
 use same_file::Handle;
 use std::{
     fs,
@@ -16,6 +19,7 @@ use std::{
 };
 
 /// The files that one run is to write.
+#[derive(Debug, Default)]
 pub struct Outputs {
     sources: Vec<PathBuf>,
     taken: Vec<PathBuf>,
@@ -59,6 +63,15 @@ impl Outputs {
         let destination = self.reserve(path, holds)?;
         destination.check_replaceable()?;
         Ok(destination)
+    }
+
+    /// As [`Outputs::add`], for an output that may not have been asked for.
+    pub fn add_optional(
+        &mut self,
+        path: Option<&Path>,
+        holds: Holds,
+    ) -> Result<Option<Destination>, DiskError> {
+        path.map(|path| self.add(path, holds)).transpose()
     }
 
     /// As [`Outputs::add`], for a proof and, if it is sealed, its opening.
@@ -149,11 +162,11 @@ impl Destination {
 impl ProofDestination {
     /// Writes the opening and then the proof, so that a proof that exists can always be opened.
     /// Of several runs that write to one place, one succeeds and the others change nothing.
-    pub fn write(&self, proved: &Proved) -> Result<SavedProof, DiskError> {
-        let bytes = proved.proof.to_bytes();
+    pub fn write(&self, proof: &Proof, opening: Option<&Opening>) -> Result<SavedProof, DiskError> {
+        let bytes = proof.to_bytes();
         let stage =
             |opening: &Opening| Staged::new(&self.opening, Holds::Secret, &opening.to_bytes());
-        let opening = proved.opening.as_ref().map(stage).transpose()?;
+        let opening = opening.map(stage).transpose()?;
         let Some(real) = &self.proof.real else {
             let saved = self.place_opening(opening)?;
             return self.proof.write(&bytes).map(|()| saved);

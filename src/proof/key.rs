@@ -37,6 +37,16 @@ impl Key {
         })
     }
 
+    /// A key for single and aggregated proofs, with the default options and with those of `also`.
+    pub fn covering(model: &Model, also: Variant) -> Result<Self, TooLarge> {
+        let both = |options| [false, true].map(|aggregate| Variant { aggregate, ..options });
+        let mut variants = both(Variant::default()).to_vec();
+        if !variants.contains(&also) {
+            variants.extend(both(also));
+        }
+        Self::new(model, &variants)
+    }
+
     /// The key of [`Model::digits`].
     pub fn digits() -> Self {
         Self::from_bytes(include_bytes!("../../assets/digits.key")).expect("the tests load it")

@@ -1,8 +1,6 @@
 use crate::{
-    cli::{
-        files::{self, Readers},
-        output::{Output, note},
-    },
+    cli::output::{Output, note},
+    disk::{self, Holds, Outputs},
     format::Digest,
 };
 use anyhow::{Context, Result, ensure};
@@ -86,7 +84,7 @@ impl Fetch {
         for (name, checksum) in FILES.into_iter().zip(checksums) {
             let path = folder.join(name);
             if path.exists() {
-                let intact = files::parse(&path, |packed| anyhow::Ok(matches(packed, checksum)))?;
+                let intact = matches(&disk::read(&path)?, checksum);
                 ensure!(
                     intact,
                     "{} is there already, but is not this data set's file; move it away",
@@ -94,6 +92,7 @@ impl Fetch {
                 );
                 continue;
             }
+            let file = Outputs::default().add(&path, Holds::Public)?;
             let url = format!(
                 "{}/{name}",
                 self.mirror.as_deref().unwrap_or(address).trim_end_matches('/')
@@ -104,7 +103,7 @@ impl Fetch {
                 matches(&packed, checksum),
                 "{url} does not match its checksum, and was not saved"
             );
-            files::write(&path, &packed, Readers::Anyone)?;
+            file.write(&packed)?;
         }
         output.result(
             json!({ "folder": folder.to_string_lossy() }),
