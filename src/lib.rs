@@ -55,6 +55,10 @@ pub mod verifier;
 #[doc(hidden)]
 pub mod web;
 
+#[cfg(feature = "files")]
+pub use input::{DataOptions, Dataset};
+#[cfg(feature = "disk")]
+pub use proof_system::{Deriving, on_deriving};
 #[cfg(feature = "prover")]
 pub use {
     blocking::Prover,

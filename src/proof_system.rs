@@ -3,12 +3,18 @@
 //! The prover and the verifier both build on this. It knows a circuit only by its layout and its
 //! fixed structure, and uses halo2's arithmetic alone.
 
+#[cfg(feature = "disk")]
+mod cache;
+#[cfg(feature = "disk")]
+mod derivation;
 mod key;
 pub(crate) mod params;
 #[cfg(test)]
 mod tests;
 mod transcript;
 
+#[cfg(feature = "disk")]
+pub use cache::{Deriving, on_deriving};
 pub(crate) use key::CircuitKey;
 #[cfg(feature = "prover")]
 pub(crate) use key::transcript_hash;

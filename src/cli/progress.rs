@@ -1,6 +1,7 @@
 //! Progress bars, and Ctrl-C.
 
 use super::output::note;
+use crate::Deriving;
 use anyhow::Result;
 use indicatif::{ProgressBar, ProgressStyle};
 use std::{
@@ -16,6 +17,27 @@ pub(super) fn progress_bar(length: usize) -> ProgressBar {
     let style = ProgressStyle::with_template("{bar:30.cyan} {pos}/{len}, {eta} left  {msg}");
     let bar = ProgressBar::new(length as u64).with_finish(indicatif::ProgressFinish::AndClear);
     bar.with_style(style.expect("the template is valid"))
+}
+
+/// From now on, says why a large model keeps the user waiting.
+pub(super) fn show_derivations() {
+    let bar = progress_bar(0);
+    crate::on_deriving(move |event| match event {
+        Deriving::Started { rows, steps } => {
+            note(format!("Deriving the parameters for {rows} rows. This is done only once."));
+            bar.reset();
+            bar.set_length(steps as u64);
+        }
+        Deriving::Advanced => advance(&bar, bar.position() + 1),
+        Deriving::Saved(path) => {
+            bar.finish_and_clear();
+            note(format!("They are kept in {}.", path.display()));
+        }
+        Deriving::NotSaved(error) => {
+            bar.finish_and_clear();
+            note(format!("They cannot be kept, so the next run derives them again: {error}"));
+        }
+    });
 }
 
 /// Shows how long work is going, and notices Ctrl-C.

@@ -31,20 +31,28 @@ pub(super) fn shipped(k: u32) -> Option<&'static [u8]> {
     }
 }
 
+/// The encoded parameters, for the sizes that this build does not derive in every process.
+fn stored(k: u32) -> Option<&'static [u8]> {
+    #[cfg(feature = "disk")]
+    return shipped(k).or_else(|| super::cache::get(k));
+    #[cfg(not(feature = "disk"))]
+    shipped(k)
+}
+
 /// The parameters for 2^k rows.
 pub(crate) fn get(k: u32) -> &'static Params<EqAffine> {
     static CACHE: [OnceLock<Params<EqAffine>>; SIZES] = [const { OnceLock::new() }; SIZES];
     let cached = &CACHE[k as usize];
     // Not `get_or_init`: halo2 runs other threads' work while it waits, which could come back here.
     cached.get().unwrap_or_else(|| {
-        let params = shipped(k).map_or_else(|| Params::new(k), decode);
+        let params = stored(k).map_or_else(|| Params::new(k), decode);
         cached.get_or_init(|| params)
     })
 }
 
 /// The compressed points: the coefficient basis, the Lagrange basis, then W, which blinds, and U.
 pub(crate) fn points(k: u32) -> Cow<'static, [[u8; 32]]> {
-    match shipped(k) {
+    match stored(k) {
         Some(bytes) => bytes[HEADER..].as_chunks().0.into(),
         None => encode(get(k))[HEADER..].as_chunks().0.to_vec().into(),
     }

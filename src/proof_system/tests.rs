@@ -30,3 +30,24 @@ fn a_rebuilt_key_is_the_generated_one() {
         }
     }
 }
+
+#[cfg(feature = "disk")]
+#[test]
+fn derivation_vs_halo2() {
+    let steps = std::cell::Cell::new(0);
+    let derived = super::derivation::derive(9, || steps.update(|done| done + 1));
+    assert!(Some(derived.as_slice()) == params::shipped(9));
+    assert_eq!(steps.get(), super::derivation::steps(9));
+}
+
+/// Each further size takes twice as long. `PARAMETERS_UP_TO=18` checks them all.
+#[cfg(feature = "disk")]
+#[test]
+fn pinned_digests_are_halo2s() {
+    let largest = std::env::var("PARAMETERS_UP_TO").map_or(15, |k| k.parse().unwrap());
+    let (sizes, pinned): (Vec<_>, Vec<_>) = super::cache::PINNED.into_iter().unzip();
+    assert!(sizes.into_iter().eq(15..=Layout::MAX_K));
+    let digest = |k| crate::format::Digest::of(&params::encode(&Params::new(k))).to_string();
+    let found: Vec<_> = (15..=largest).map(digest).collect();
+    assert_eq!(found, pinned[..found.len()]);
+}
