@@ -20,8 +20,10 @@ mod verify;
 
 use anyhow::Result;
 use clap::{CommandFactory, Parser, Subcommand};
-use output::Output;
-use std::{io, num::NonZeroU16, process::ExitCode};
+use output::{Output, note};
+use std::{env, io, num::NonZeroUsize, path::Path, process::ExitCode, thread};
+
+const MAX_THREADS_PER_CORE: usize = 4;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -42,9 +44,9 @@ struct Arguments {
     /// Print one JSON object on standard output.
     #[arg(long, global = true)]
     json: bool,
-    /// How many threads to use. The default is one for each core.
+    /// How many threads to use. The default is one for each core, and the most is four.
     #[arg(long, global = true, value_name = "N")]
-    threads: Option<NonZeroU16>,
+    threads: Option<NonZeroUsize>,
 }
 
 #[derive(Subcommand)]
@@ -77,14 +79,13 @@ enum Command {
     },
 }
 
-/// Runs the command line, and gives its exit status.
+/// Runs the command line, and gives its exit status. It must be the first thing that a program does.
 pub fn main() -> ExitCode {
     let Arguments { command, json, threads } = Arguments::parse();
     let output = Output { json };
-    // Joining the pool saves handing every parallel loop to another thread.
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.map_or(0, |n| n.get().into()));
-    let outcome = pool.use_current_thread().build_global().map_err(Into::into);
-    match outcome.and_then(|()| command.run(output)) {
+    silence_mesa();
+    progress::show_derivations();
+    match start_threads(threads).and_then(|()| command.run(output)) {
         Ok(true) => ExitCode::SUCCESS,
         Ok(false) => ExitCode::from(1),
         Err(error) => {
@@ -92,6 +93,30 @@ pub fn main() -> ExitCode {
             ExitCode::from(2)
         }
     }
+}
+
+/// Mesa asks the desktop which GPU it is on, and where there is no desktop, prints an error.
+fn silence_mesa() {
+    let has_desktop =
+        env::var_os("XDG_RUNTIME_DIR").is_some_and(|path| Path::new(&path).is_absolute());
+    if cfg!(target_os = "linux") && !has_desktop {
+        #[expect(unsafe_code, reason = "the driver reads this switch only from the environment")]
+        // SAFETY: `main` has started no other thread yet.
+        unsafe {
+            env::set_var("NODEVICE_SELECT", "1");
+        }
+    }
+}
+
+fn start_threads(asked: Option<NonZeroUsize>) -> Result<()> {
+    let most = MAX_THREADS_PER_CORE * thread::available_parallelism().map_or(1, NonZeroUsize::get);
+    let asked = asked.map_or(0, NonZeroUsize::get);
+    if asked > most {
+        note(format!("Using {most} threads, since more would only slow this machine down."));
+    }
+    // Joining the pool saves handing every parallel loop to another thread.
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(asked.min(most)).use_current_thread();
+    Ok(pool.build_global()?)
 }
 
 impl Command {
