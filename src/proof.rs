@@ -3,6 +3,7 @@
 //! Nothing here is verified. Only [`crate::verifier`] says whether a statement is true.
 
 mod chunk;
+mod cost;
 mod job;
 mod key;
 pub mod link;
@@ -11,6 +12,7 @@ mod statement;
 
 use crate::format::{FileKind, FormatError};
 pub use chunk::{Chunk, Signature};
+pub use cost::Cost;
 pub use job::Job;
 pub use key::Key;
 pub use opening::{Opening, Seal};

@@ -130,6 +130,13 @@ fn packings(model: &Model) -> impl Iterator<Item = Option<Table>> {
     packings.into_iter().map(|packing| Some(Table::Packed(packing)))
 }
 
+impl Layout {
+    /// The proving time, as a multiple of that of one lane of 1,024 rows, which the built-in model has.
+    pub(crate) fn relative_time(self) -> f64 {
+        cost(self) as f64 / (1024 * (BASE_COST + LANE_COST)) as f64
+    }
+}
+
 fn cost(layout: Layout) -> usize {
     let words = match layout.memory {
         Memory::Ram { .. } => 0,

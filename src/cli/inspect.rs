@@ -4,12 +4,12 @@ use super::{
     prove::CircuitOptions,
 };
 use crate::{
-    circuit::{Circuit, Variant},
+    circuit::Variant,
     disk::{Holds, Outputs},
     format::FileKind,
     model::{Filter, Model},
     proof::{
-        Chunk, Claim, Key, Proof, Statement,
+        Claim, Cost, Key, Proof,
         link::{self, Link},
     },
     text::quoted,
@@ -43,20 +43,14 @@ pub(super) struct Convert {
 impl Inspect {
     pub(super) fn run(self, output: Output) -> Result<()> {
         let variant = self.circuit.variant(false);
-        let (json, lines) =
-            match self.file.to_str().filter(|_| !self.file.exists() && self.file != *"-") {
-                Some(text) if link::is_link(text) => describe_proof(&Link::parse(text)?.proof),
-                Some(_) => describe_model(&files::load_model(&self.file)?, variant),
-                None => files::parse(&self.file, |bytes| match FileKind::of(bytes) {
-                    Some(FileKind::Key) => Ok(key::describe(&Key::from_bytes(bytes)?)),
-                    Some(FileKind::Opening) => {
-                        bail!("this is an opening, which is secret; `verify --opening` checks it")
-                    }
-                    Some(FileKind::Proof) => Ok(describe_proof(&Proof::from_bytes(bytes)?)),
-                    _ if link::is_link(bytes) => Ok(describe_proof(&Link::from_file(bytes)?.proof)),
-                    _ => Ok(describe_model(&Model::from_bytes(bytes)?, variant)),
-                })?,
-            };
+        let is_file = self.file.exists() || self.file == *"-";
+        let (json, lines) = match self.file.to_str() {
+            Some(text) if !is_file && link::is_link(text) => {
+                describe_proof(&Link::parse(text)?.proof)
+            }
+            Some(_) if !is_file => describe_model(&files::load_model(&self.file)?, variant),
+            _ => files::parse(&self.file, |bytes| describe_file(bytes, variant))?,
+        };
         output.result(json, lines)
     }
 }
@@ -71,8 +65,21 @@ impl Convert {
     }
 }
 
+fn describe_file(bytes: &[u8], variant: Variant) -> Result<(Value, Vec<String>)> {
+    Ok(match FileKind::of(bytes) {
+        Some(FileKind::Key) => key::describe(&Key::from_bytes(bytes)?),
+        Some(FileKind::Opening) => {
+            bail!("this is an opening, which is secret; `verify --opening` checks it")
+        }
+        Some(FileKind::Proof) => describe_proof(&Proof::from_bytes(bytes)?),
+        None if link::is_link(bytes) => describe_proof(&Link::parse(bytes)?.proof),
+        _ => describe_model(&Model::from_bytes(bytes)?, variant),
+    })
+}
+
 fn describe_model(model: &Model, variant: Variant) -> (Value, Vec<String>) {
-    let (parts, file_bytes) = (model.parts(), model.to_bytes().len());
+    let parts = model.parts();
+    let file_bytes = model.to_bytes().len();
     let kind = match parts.filter {
         Filter::Ram => "RAM".to_owned(),
         Filter::Bloom(bloom) => format!("Bloom, {} hashes by {}", bloom.hashes, bloom.hash),
@@ -81,10 +88,9 @@ fn describe_model(model: &Model, variant: Variant) -> (Value, Vec<String>) {
     let mut lines =
         vec![format!("Digest:  {}", model.digest()), format!("Input:   {}", model.input())];
     let pooling = parts.pooling;
-    lines.extend(
-        (pooling.side > 1)
-            .then(|| format!("Pooling: {:?} over {1} × {1}", pooling.pool, pooling.side)),
-    );
+    if pooling.side > 1 {
+        lines.push(format!("Pooling: {:?} over {1} × {1}", pooling.pool, pooling.side));
+    }
     lines.extend([
         format!("Classes: {}", labels.join(" ")),
         format!(
@@ -103,33 +109,20 @@ fn describe_model(model: &Model, variant: Variant) -> (Value, Vec<String>) {
         "file_bytes": file_bytes,
     });
 
-    match Circuit::new(model, variant).map(|circuit| circuit.layout()) {
+    match Cost::of(model, variant) {
         Err(error) => lines.push(format!("Circuit: none, since {error}")),
-        Ok(layout) => {
-            let (Variant { sealed, lookup, .. }, claims) =
-                (variant, vec![Claim { class: 0, scores: None }]);
-            let statement = Statement {
-                model: model.digest(),
-                sealed,
-                lookup,
-                message: String::new(),
-                place: None,
-                claims,
-            };
-            let proof_bytes = Chunk {
-                statement,
-                transcript: vec![0; layout.transcript_bytes(1)],
-                signature: None,
-            }
-            .to_bytes()
-            .len();
-            let (rows, advice, fixed) =
-                (layout.rows(), layout.advice_columns(), layout.fixed_columns());
-            lines.push(format!("Circuit: {rows} rows, {advice} advice and {fixed} fixed columns, degree {} ({variant})", layout.degree()));
-            lines.push(format!("Proof:   {proof_bytes} bytes, plus its message and any scores"));
+        Ok(Cost { layout, proof_bytes, .. }) => {
+            let rows = layout.rows();
+            let advice = layout.advice_columns();
+            let fixed = layout.fixed_columns();
+            let degree = layout.degree();
+            lines.extend([
+                format!("Circuit: {rows} rows, {advice} advice and {fixed} fixed columns, degree {degree} ({variant})"),
+                format!("Proof:   {proof_bytes} bytes, plus its message and any scores"),
+            ]);
             json["rows"] = rows.into();
             json["columns"] = json!({ "advice": advice, "fixed": fixed });
-            json["degree"] = layout.degree().into();
+            json["degree"] = degree.into();
             json["proof_bytes"] = proof_bytes.into();
         }
     }
@@ -137,7 +130,8 @@ fn describe_model(model: &Model, variant: Variant) -> (Value, Vec<String>) {
 }
 
 fn describe_proof(proof: &Proof) -> (Value, Vec<String>) {
-    let (first, bytes) = (proof.statement(), proof.to_bytes().len());
+    let first = proof.statement();
+    let bytes = proof.to_bytes().len();
     let mut lines = vec![
         "This proof has NOT been verified. It claims:".to_owned(),
         format!("Model:   {}", first.model),

@@ -14,7 +14,7 @@ use anyhow::Result;
 use base64::{Engine, engine::general_purpose::STANDARD};
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 use plotters::{coord::Shift, prelude::*};
-use std::{ops::Range};
+use std::ops::Range;
 
 const MISTAKES_SHOWN: usize = 48;
 const STYLE: &str = "

@@ -5,9 +5,11 @@ use super::{
     report::{Marks, Report},
 };
 use crate::{
+    circuit::Variant,
     classifier::Classifier,
     disk::{Holds, Outputs},
     input::{DataOptions, Dataset},
+    proof::Cost,
     train::{Overrides, Progress, RecipeFile, TeacherFile, TrainOptions, Trained, Training},
 };
 use anyhow::{Result, bail};
@@ -99,6 +101,9 @@ impl Train {
         let bytes = trained.model.parts().votes.len();
         let accuracy = trained.accuracy();
         let agreement = accuracy.filter(|_| self.teacher_scaling.is_some());
+        let Cost { layout, relative_time, proof_bytes } =
+            Cost::of(&trained.model, Variant::default())?;
+        let rows = layout.rows();
         let json = json!({
             "digest": trained.model.digest().to_string(),
             "filters": filters,
@@ -106,6 +111,9 @@ impl Train {
             "validation_accuracy": accuracy,
             "agreement": agreement,
             "stopped": trained.stopped,
+            "rows": rows,
+            "proof_bytes": proof_bytes,
+            "relative_proving_time": relative_time,
         });
 
         let path = self.output.display();
@@ -115,7 +123,10 @@ impl Train {
             Some(accuracy) => format!("{what} on held-out samples: {:.2}%", 100.0 * accuracy),
             None => UNMEASURED.into(),
         };
-        output.result(json, [written, measured])
+        let cost = format!(
+            "A proof will have {rows} rows and {proof_bytes} bytes, and take about {relative_time:.1} times as long as one for the built-in model."
+        );
+        output.result(json, [written, measured, cost])
     }
 }
 
