@@ -14,7 +14,9 @@ pub(crate) mod portable;
 pub(crate) mod simd128;
 mod traits;
 
-pub(crate) use traits::{MAX_WIDTH, Packed, Pasta};
+#[cfg(any(feature = "gpu", test))]
+pub(crate) use traits::Pasta;
+pub(crate) use traits::{MAX_WIDTH, Packed};
 
 /// The ways that this build can do field arithmetic.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
