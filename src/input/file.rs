@@ -10,6 +10,7 @@ use image::{
 };
 use serde::Deserialize;
 use std::{
+    borrow::Cow,
     fs::File,
     io::{BufRead, BufReader, Cursor, Seek},
     path::Path,
@@ -18,7 +19,8 @@ use std::{
 const MAX_PIXELS: u64 = 64_000_000;
 const MAX_SIDE: u32 = 20_000;
 const MAX_DECODED_BYTES: u64 = 256 << 20;
-const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
+/// The start of a file that tells what it is, without decoding all of a large picture as text.
+const SNIFFED_BYTES: usize = 1 << 13;
 
 impl InputKind {
     /// Turns a file's contents into an input of this kind.
@@ -86,11 +88,11 @@ enum Label {
 
 impl Drawing {
     pub(super) fn is_json(start: &[u8]) -> bool {
-        without_mark(start).trim_ascii_start().starts_with(b"{")
+        text(&start[..start.len().min(SNIFFED_BYTES)]).trim_ascii_start().starts_with('{')
     }
 
     pub(super) fn parse(json: &[u8]) -> Result<Self, InputError> {
-        serde_json::from_slice(without_mark(json)).map_err(|error| {
+        serde_json::from_str(&text(json)).map_err(|error| {
             // serde's own words could quote the drawing.
             let fault = if error.is_data() {
                 "a field is missing or has the wrong type"
@@ -113,6 +115,7 @@ impl Drawing {
     }
 }
 
-fn without_mark(text: &[u8]) -> &[u8] {
-    text.strip_prefix(BYTE_ORDER_MARK).unwrap_or(text)
+/// UTF-8, or UTF-16 with its mark.
+fn text(bytes: &[u8]) -> Cow<'_, str> {
+    encoding_rs::UTF_8.decode(bytes).0
 }

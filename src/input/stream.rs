@@ -1,6 +1,7 @@
 //! Reads a data file from its start, gzipped or not.
 
 use super::data_error::DataFault;
+use encoding_rs_io::DecodeReaderBytes;
 use flate2::bufread::MultiGzDecoder;
 use std::{
     fs::File,
@@ -37,7 +38,8 @@ pub(super) struct FilledLines {
 
 impl FilledLines {
     pub(super) fn new(file: Box<dyn BufRead>) -> Self {
-        Self { file, passed: 0 }
+        // Lines cannot be found in UTF-16 until it is decoded.
+        Self { file: Box::new(BufReader::new(DecodeReaderBytes::new(file))), passed: 0 }
     }
 
     /// `None` at the end of the file.
