@@ -13,7 +13,7 @@ after(() => rmSync(project, { recursive: true }));
 const run = (program, ...args) => execFileSync(program, args, { cwd: project, encoding: "utf8" }).trim();
 writeFileSync(join(project, "package.json"), `{ "type": "module" }`);
 run("npm", "install", "--offline", `./${run("npm", "pack", "--silent", resolve("pkg"))}`);
-for (const name of ["seven.png", "v1/bloom.wnn", "v1/bloom.key"])
+for (const name of ["seven.png", "v1/bloom.wnn", "v1/bloom.key", "v1/ram.key", "v1/aggregate.proof"])
   copyFileSync(`tests/fixtures/${name}`, join(project, name.split("/").at(-1)));
 
 test("it predicts, proves and verifies in Node", () => {
@@ -35,7 +35,19 @@ test("it predicts, proves and verifies in Node", () => {
 
     const [own] = await Promise.all([prove(picture, { model }), prove(picture)]);
     assert.deepEqual([(await verify(own.link)).accepted, (await verify(own.link, { key })).accepted], [false, true]);
+    assert.match(opened.seal, /^[0-9a-f]{64}$/);
+
+    const many = (options) => verify(readFileSync("aggregate.proof"), { key: readFileSync("ram.key"), ...options });
+    const counted = await Promise.all([many(), many({ count: 2 }), many({ count: 3 }), many({ count: "any" })]);
+    assert.deepEqual(counted.map((verdict) => verdict.accepted), [false, false, true, true]);
+    const dear = (await prove(picture, { model, lookup: "residue" })).proof;
+    assert.match((await verify(dear, { model })).reason, /was not allowed/);
+    assert.equal((await verify(dear, { model, lookup: "residue" })).accepted, true);
+    const blank = await prove(new Uint8Array(784));
+    assert.match((await verify(blank.proof, { opening: blank.opening })).reason, /blank/);
+
     const failures = [
+      [() => verify(made.proof, { class: 10 }), /no such class/], [() => verify(made.proof, { count: 0 }), /count/],
       [() => predict(new Uint8Array(3)), /not a readable/], [() => prove({ strokes: [] }), /blank/],
       [() => predict(null), /input/], [() => verify(made.proof.slice(0, 99)), /cut short/],
       [() => prove(picture, { reveal: "all" }), /reveal/], [() => verify(made.proof, { klass: 1 }), /klass/],

@@ -71,6 +71,10 @@ test("a wrapped link, a file, its opening and an aggregate each get a verdict", 
   assert.equal(zkwnn("prove-batch", site.scratch("three"), "-o", site.scratch("three.proof"), "--aggregate").status, 0);
   await page.locator("#proof-file").setInputFiles(site.scratch("three.proof"));
   await page.locator("[data-state=accepted]").getByText("× 3").waitFor();
+  await page.locator("#proof-file").setInputFiles(site.scratch("three.proof.openings/000001.proof.opening"));
+  await page.locator("[data-state=rejected][data-cause=several]").waitFor();
+  await page.getByRole("button", { name: "one of several" }).click();
+  await page.locator("#opened").waitFor();
 });
 
 test("a message stays text", async () => {
@@ -85,6 +89,15 @@ test("an unsealed proof is never a plain acceptance", async () => {
   assert.equal((await verdict(page)).cause, "unsealed");
   await page.getByRole("button", { name: "Check the weaker claim" }).click();
   assert.equal((await verdict(page)).state, "unsealed");
+});
+
+test("the page asks before it builds the key for square-root tables", async () => {
+  const model = "tests/fixtures/v1/bloom.wnn";
+  const page = await site.visit(proveWithCli("--model", model, "--lookup", "residue").link);
+  await page.locator("#model-file").setInputFiles(model);
+  await page.locator("[data-state=rejected][data-cause=residue]").waitFor();
+  await page.getByRole("button", { name: "Check it anyway" }).click();
+  assert.equal((await verdict(page)).state, "accepted");
 });
 
 test("the asker's browser says whether a reply answers its challenge", async () => {

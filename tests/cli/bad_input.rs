@@ -78,23 +78,3 @@ fn small_files_that_declare_huge_things_are_refused_within_a_gigabyte() {
         assert!(output.status.code() == Some(2) && printed.contains(cause), "{line}: {printed}");
     }
 }
-
-#[test]
-fn no_output_replaces_another_output_or_an_opening() {
-    let desk = Desk::new();
-    let pets = "pets.csv --label size --ignore id";
-    desk.fails(&format!("train {pets} -o both --report ./both"), "two outputs");
-    desk.fails(&format!("evolve {pets} -o both --report both"), "two outputs");
-    desk.fails("eval digits.jsonl --scores both --report both", "two outputs");
-    desk.fails("prove seven.png -o -", "only for input");
-
-    desk.ok("prove seven.png -o mine.proof");
-    let opening = desk.read("mine.proof.opening");
-    for line in ["key builtin -o", "eval digits.jsonl --scores", &format!("train {pets} -o")] {
-        desk.fails(&format!("{line} mine.proof.opening"), "is an opening");
-    }
-    assert_eq!(desk.read("mine.proof.opening"), opening);
-
-    desk.write("shared/mine.proof.opening", opening);
-    desk.fails("prove-batch digits.jsonl -o shared --limit 1", "is secret");
-}

@@ -6,13 +6,13 @@ use zkwnn::{
     verifier::{Requirements, Verifier},
 };
 
-const BATCH: &str = "prove-batch images.idx --model ram.wnn";
+pub(crate) const BATCH: &str = "prove-batch images.idx --model ram.wnn";
 
-fn image(index: usize) -> Vec<u8> {
+pub(crate) fn image(index: usize) -> Vec<u8> {
     (0..784).map(|pixel| (pixel * (index + 3) / 7 + index) as u8).collect()
 }
 
-fn desk_with(samples: usize) -> Desk {
+pub(crate) fn desk_with(samples: usize) -> Desk {
     let desk = Desk::new();
     desk.write(
         "images.idx",
@@ -22,7 +22,7 @@ fn desk_with(samples: usize) -> Desk {
 }
 
 /// Requires that `out` holds a true proof of each sample and nothing else, and that each opens.
-fn assert_complete(desk: &Desk, samples: usize) {
+pub(crate) fn assert_complete(desk: &Desk, samples: usize) {
     assert_eq!(fs::read_dir(desk.path("out")).unwrap().count(), samples);
     assert_eq!(desk.text("out.openings/manifest.jsonl").lines().count(), samples);
     let verifier = Verifier::new(&Model::from_bytes(&desk.read("ram.wnn")).unwrap());
@@ -87,7 +87,9 @@ fn a_kill_between_an_opening_and_its_proof_leaves_no_stray_opening() {
 
 #[test]
 fn proofs_never_go_among_the_inputs() {
-    desk_with(1).fails(&format!("{BATCH} -o ."), "holds the private inputs");
+    let desk = desk_with(1);
+    desk.rename("images.idx", "mine/samples");
+    desk.fails("prove-batch mine/samples -o mine/.", "holds the private inputs");
 }
 
 #[test]
@@ -162,29 +164,12 @@ fn a_bad_sample_is_reported_and_the_rest_go_on() {
 }
 
 #[test]
-fn a_folder_names_its_bad_proofs_and_repeated_seals() {
-    let desk = desk_with(6);
-    desk.ok(&format!("{BATCH} -o out"));
-    desk.write("out/copy.proof", desk.read("out/000000.proof"));
-    assert_eq!(
-        desk.ok("verify out --key ram.key")["repeated_seals"],
-        serde_json::json!([["000000.proof", "copy.proof"]])
-    );
-
-    let mut altered = desk.read("out/000002.proof");
-    altered[3000] ^= 1;
-    desk.write("out/000002.proof", altered);
-    desk.write("out/000004.proof", "");
-    let rejected = desk.expect(1, "verify out --key ram.key")["rejected"].clone();
-    assert!(
-        rejected
-            .as_array()
-            .unwrap()
-            .iter()
-            .map(|bad| &bad["file"])
-            .eq(["000002.proof", "000004.proof"])
-    );
-    desk.fails("verify out.openings", "no .proof files");
+fn a_good_run_prints_no_error_and_any_number_of_threads_ends() {
+    let desk = desk_with(1);
+    let mut command = desk.command(&format!("{BATCH} -o out --threads 65535"));
+    let output = command.env_remove("XDG_RUNTIME_DIR").output().unwrap();
+    let notes = String::from_utf8(output.stderr).unwrap();
+    assert!(output.status.success() && !notes.contains("error"), "{notes}");
 }
 
 #[test]
@@ -195,7 +180,7 @@ fn a_killed_aggregate_resumes_and_each_sample_opens_alone() {
     assert_eq!(count_openings(&desk, "all.proof.openings"), 70);
     for index in [0, 63, 69] {
         let verdict = desk.ok(&format!(
-            "verify all.proof --key ram.key --opening all.proof.openings/{index:06}.proof.opening"
+            "verify all.proof --key ram.key --count 70 --opening all.proof.openings/{index:06}.proof.opening"
         ));
         assert!(verdict["opened_index"] == index && verdict["count"] == 70);
     }

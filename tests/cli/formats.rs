@@ -27,7 +27,7 @@ fn version_1_files_open_and_verify() {
         desk.ok(&format!("key {name}.wnn --check {name}.key"));
     }
     assert_eq!(desk.ok("verify aggregate.proof --key ram.key")["count"], 3);
-    desk.ok("verify unsealed-residue.proof --model bloom.wnn --allow-unsealed");
+    desk.ok("verify unsealed-residue.proof --model bloom.wnn --allow-unsealed --lookup residue");
     desk.ok("verify table.proof --model table.wnn --label small");
     assert_eq!(desk.ok("eval pets.csv --model table.wnn")["accuracy"], 1.0);
     assert!(desk.ok("eval digits.jsonl --model network.evo")["accuracy"].as_f64().unwrap() > 0.9);
@@ -115,5 +115,5 @@ fn a_half_finished_version_1_aggregate_carries_on() {
     let desk = Desk::new();
     let report = desk.ok(&format!("{HALF_DONE} -o half.proof --aggregate --lookup residue"));
     assert!(report["already_done"] == 5 && report["proved"] == 2, "{report}");
-    assert_eq!(desk.ok("verify half.proof --model many-ram.wnn")["count"], 7);
+    assert_eq!(desk.ok("verify half.proof --model many-ram.wnn --lookup residue")["count"], 7);
 }

@@ -3,20 +3,29 @@
 mod bad_input;
 mod batch;
 mod fetch;
+mod folder;
 mod formats;
+mod large;
+mod outputs;
 mod pictures;
 mod proofs;
 mod public_data;
+mod resuming;
+mod strangers;
 mod training;
 
+use assert_cmd::assert::Assert;
 use serde_json::Value;
 use std::{
     fs,
     path::{Path, PathBuf},
     process::{Command, Output},
+    time::Duration,
 };
 use walkdir::WalkDir;
 
+/// Only there to turn a hang into a failure.
+const PATIENCE: Duration = Duration::from_secs(600);
 const BINARY: &str = env!("CARGO_BIN_EXE_zkwnn");
 
 /// A scratch folder that starts with a copy of the fixtures, and in which commands run.
@@ -59,7 +68,31 @@ impl Desk {
     fn command(&self, line: &str) -> Command {
         let mut command = Command::new(BINARY);
         command.args(line.split(' ')).current_dir(self.0.path()).env_remove("ZKWNN_SITE");
+        command.env("XDG_CACHE_HOME", self.path("cache"));
         command
+    }
+
+    fn run(&self, line: &str) -> Assert {
+        let mut command = assert_cmd::Command::from_std(self.command(line));
+        command.timeout(PATIENCE).assert().append_context("zkwnn", line.to_owned())
+    }
+
+    /// Requires an exit status, and gives the standard output.
+    #[track_caller]
+    fn prints(&self, status: i32, line: &str) -> String {
+        String::from_utf8(self.run(line).code(status).get_output().stdout.clone()).unwrap()
+    }
+
+    /// Flips the lowest bit of a file's byte, counted from the end.
+    fn damage(&self, name: &str, from_end: usize) {
+        let mut bytes = self.read(name);
+        *bytes.iter_mut().nth_back(from_end).unwrap() ^= 1;
+        self.write(name, bytes);
+    }
+
+    fn rename(&self, from: &str, to: &str) {
+        fs::create_dir_all(self.path(to).parent().unwrap()).unwrap();
+        fs::rename(self.path(from), self.path(to)).unwrap();
     }
 
     /// Runs a shell script, in which `zkwnn` is the binary.
@@ -80,11 +113,7 @@ impl Desk {
     /// Runs with `--json`, requires an exit status, and gives the one object that was printed.
     #[track_caller]
     fn expect(&self, status: i32, line: &str) -> Value {
-        let output = self.command(line).arg("--json").output().unwrap();
-        let printed =
-            [&output.stdout, &output.stderr].map(|bytes| String::from_utf8_lossy(bytes)).concat();
-        assert_eq!(output.status.code(), Some(status), "zkwnn {line}\n{printed}");
-        serde_json::from_slice(&output.stdout).unwrap()
+        serde_json::from_str(&self.prints(status, &format!("{line} --json"))).unwrap()
     }
 
     #[track_caller]
@@ -107,4 +136,9 @@ fn idx(dimensions: &[u32], contents: &[u8]) -> Vec<u8> {
         .chain(sizes)
         .chain(contents.iter().copied())
         .collect()
+}
+
+/// Text as Windows PowerShell saves it.
+fn utf16(text: &str) -> Vec<u8> {
+    format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect()
 }

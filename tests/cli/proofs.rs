@@ -1,4 +1,4 @@
-use crate::Desk;
+use crate::{Desk, idx, utf16};
 
 #[test]
 fn a_picture_is_proved_verified_and_revealed() {
@@ -44,7 +44,9 @@ fn every_back_end_and_option_gives_a_proof() {
             .enumerate()
     {
         desk.ok(&format!("prove seven.png --model bloom.wnn -o {name}.proof {options}"));
-        desk.ok(&format!("verify {name}.proof --model bloom.wnn --allow-unsealed"));
+        desk.ok(&format!(
+            "verify {name}.proof --model bloom.wnn --allow-unsealed --lookup residue"
+        ));
     }
     assert!(
         desk.expect(1, "verify 3.proof --model bloom.wnn")["reason"]
@@ -66,7 +68,8 @@ fn an_opening_is_private_and_never_lost() {
     );
     let opening = desk.read("a.proof.opening");
     desk.fails("prove seven.png -o a.proof", "overwrite its opening");
-    desk.fails("prove seven.png -o seven.png", "not a proof");
+    desk.fails("prove seven.png -o seven.png", "would be lost");
+    desk.fails("prove seven.png -o pets.csv", "not a proof");
     desk.fails(
         "verify a.proof --opening a.proof.opening --save-input a.proof.opening",
         "would be lost",
@@ -75,6 +78,59 @@ fn an_opening_is_private_and_never_lost() {
     std::fs::rename(desk.path("a.proof"), desk.path("moved.proof")).unwrap();
     desk.ok("prove seven.png -o a.proof");
     assert_eq!(desk.read("a.proof.1.opening"), opening);
+}
+
+#[test]
+fn another_class_than_the_required_one_is_not_proved() {
+    let desk = Desk::new();
+    assert_eq!(desk.expect(1, "prove seven.png -o a.proof --class 1")["label"], "7");
+    assert!(!desk.path("a.proof").exists() && !desk.path("a.proof.opening").exists());
+    desk.fails("prove seven.png -o a.proof --class seven", "no such class");
+    let seal = desk.ok("prove seven.png -o a.proof --class 7")["seal"].clone();
+    assert_eq!(seal.as_str().unwrap().len(), 64);
+    assert_eq!(desk.ok("verify a.proof")["seal"], seal);
+}
+
+#[test]
+fn an_aggregate_passes_for_an_entry_only_with_a_count() {
+    let desk = Desk::new();
+    for name in ["a", "b", "c"] {
+        desk.write(&format!("sevens/{name}.png"), desk.read("seven.png"));
+    }
+    desk.ok("prove-batch sevens -o all.proof --aggregate --message M");
+    desk.ok("verify all.proof --class 7");
+    for asked in ["--message M", "--opening all.proof.openings/000001.proof.opening"] {
+        let verify = format!("verify all.proof --class 7 {asked}");
+        assert!(desk.prints(1, &verify).contains("holds 3 inputs"));
+        desk.expect(1, &format!("{verify} --count 2"));
+        desk.ok(&format!("{verify} --count 3"));
+        desk.ok(&format!("{verify} --count any"));
+    }
+}
+
+#[test]
+fn a_blank_image_does_not_open() {
+    let desk = Desk::new();
+    desk.write("black.idx", idx(&[1, 28, 28], &[0; 784]));
+    desk.ok("prove-batch black.idx -o out");
+    let open = "verify out/000000.proof --opening out.openings/000000.proof.opening";
+    assert!(desk.prints(1, &format!("{open} --save-input shown.png")).contains("blank"));
+    assert!(!desk.path("shown.png").exists());
+    desk.expect(1, "verify out --openings out.openings");
+}
+
+#[test]
+fn links_and_strokes_may_be_saved_as_utf_16() {
+    let desk = Desk::new();
+    desk.write("wide.txt", utf16(&format!("Look:\r\n{}\r\n", desk.text("builtin.link"))));
+    assert_eq!(desk.ok("verify wide.txt"), desk.ok("verify builtin.link"));
+    let strokes = desk.text("digits.jsonl");
+    desk.write("wide.jsonl", utf16(&strokes.replace('\n', "\r\n")));
+    assert_eq!(desk.ok("eval wide.jsonl"), desk.ok("eval digits.jsonl"));
+    let first = strokes.lines().next().unwrap();
+    desk.write("one.json", first);
+    desk.write("wide.json", utf16(first));
+    assert_eq!(desk.ok("predict wide.json"), desk.ok("predict one.json"));
 }
 
 #[test]
