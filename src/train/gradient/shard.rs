@@ -145,7 +145,8 @@ fn pairs(entries: usize, wire: usize) -> impl Iterator<Item = (usize, usize)> {
         .map(move |entry| (entry, entry | 1 << wire))
 }
 
-// Lanes never mix here, so every vector width gives the same bits.
+// Lanes never mix here, so every vector width gives the same bits. `% BLOCK` changes no number, but
+// spares a bounds check. Most of training is spent here, so time any change.
 #[multiversion(targets("x86_64+avx512f+avx512bw+avx512vl", "x86_64+avx2"))]
 fn step(shard: &mut Shard, errors: &Errors, rate: f32, next: &Block, hardness: f32) {
     let entries = 1 << shard.fan_in;
@@ -157,23 +158,17 @@ fn step(shard: &mut Shard, errors: &Errors, rate: f32, next: &Block, hardness: f
     let filters = tables.zip(shard.wires.chunks_exact(shard.fan_in).zip(&mut shard.addresses));
     let mut rates = [1.0; BLOCK];
     for ((tables, history), (wires, addresses)) in filters {
-        // `% BLOCK` changes no number, but spares a bounds check.
-        let entry_of =
-            |addresses: &[u8; BLOCK], sample: usize| usize::from(addresses[sample % BLOCK]);
-
         // The whole block counts before any step, or a common entry would overshoot.
         for &(sample, size) in &errors.samples {
-            history[entry_of(addresses, sample)] += size;
+            history[usize::from(addresses[sample % BLOCK])] += size;
         }
         for (rate, &(sample, _)) in rates.iter_mut().zip(&errors.samples) {
-            *rate = history[entry_of(addresses, sample)];
+            *rate = history[usize::from(addresses[sample % BLOCK])];
         }
         // Each history becomes its rate, in whole vectors. Lanes past the last error are not used.
         let (vectors, _) = rates.as_chunks_mut::<LANES>();
         for vector in vectors.iter_mut().take(errors.samples.len().div_ceil(LANES)) {
-            for history in vector {
-                *history = rate / history.max(1.0).sqrt();
-            }
+            vector.iter_mut().for_each(|history| *history = rate / history.max(1.0).sqrt());
         }
         let earlier = std::mem::replace(addresses, next.read(wires));
 
@@ -181,7 +176,7 @@ fn step(shard: &mut Shard, errors: &Errors, rate: f32, next: &Block, hardness: f
             tables.chunks_exact_mut(entries).zip(&errors.gradients).zip(&mut shard.sums)
         {
             for (&(sample, _), rate) in errors.samples.iter().zip(rates) {
-                let Lanes(weights) = &mut table[entry_of(&earlier, sample)];
+                let Lanes(weights) = &mut table[usize::from(earlier[sample % BLOCK])];
                 let Lanes(gradient) = gradients[sample % BLOCK];
                 for lane in 0..LANES {
                     weights[lane] = (weights[lane] - rate * gradient[lane]).clamp(-1.0, 1.0);
