@@ -68,6 +68,8 @@ pub(super) fn pictures(folder: &Path) -> Result<Vec<PathBuf>, DataError> {
             found.push(file);
         }
     }
+    // The walk gives broken links out of turn, and a batch numbers its samples by this order.
+    found.sort();
     Ok(found)
 }
 
