@@ -83,7 +83,7 @@ impl Train {
         if let Some(file) = &report_file {
             report(&trained, curve, &datasets[0])?.save(file)?;
         }
-        self.show(&trained, output)
+        self.show(&trained, !options.needs_labels(), output)
     }
 
     fn read_options(&self) -> Result<TrainOptions> {
@@ -96,11 +96,12 @@ impl Train {
         })
     }
 
-    fn show(&self, trained: &Trained, output: Output) -> Result<()> {
+    /// Where a teacher gave the labels, accuracy is agreement with it.
+    fn show(&self, trained: &Trained, is_taught: bool, output: Output) -> Result<()> {
         let filters = trained.model.filters();
         let bytes = trained.model.parts().votes.len();
         let accuracy = trained.accuracy();
-        let agreement = accuracy.filter(|_| self.teacher_scaling.is_some());
+        let agreement = accuracy.filter(|_| is_taught);
         let Cost { layout, relative_time, proof_bytes } =
             Cost::of(&trained.model, Variant::default())?;
         let rows = layout.rows();
