@@ -1,24 +1,24 @@
 //! Zero-knowledge proofs of what a weightless neural network says about a private input.
 //!
 //! ```
-//! # #[cfg(feature = "prover")]
-//! # pollster::block_on(async {
-//! use zkwnn::{circuit::Variant, input, model::Model, prover::*, verifier::*};
+//! # #[cfg(all(feature = "prover", feature = "train"))] {
+//! use zkwnn::{DataOptions, Dataset, Model, Prover, Verifier};
 //!
-//! let model = Model::digits();
-//! let seven = input::normalise_strokes(&[vec![[0.0, 0.0], [60.0, 0.0], [20.0, 100.0]]])?;
-//!
-//! let prover = Prover::new(&model, Variant::default(), Backend::Cpu).await?;
-//! let proved = prover.prove(&seven, &Disclosure::default()).await?;
-//!
-//! let verified = Verifier::new(&model).verify(&proved.proof, &Requirements::default())?;
-//! assert_eq!(verified.claims()[0].label, "7");
+//! let options = DataOptions { label: Some("size".into()), ignore: vec!["id".into()], ..Default::default() };
+//! let model = Model::train(&Dataset::open("tests/fixtures/pets.csv", &options)?)?;
+//! let row = model.input().read(b"weight,height,coat\n52.4,66.4,curly")?;
+//! let proved = Prover::new(&model)?.prove(&row, &Default::default())?;
+//! let verified = Verifier::new(&model).verify(&proved.proof, &Default::default())?;
+//! assert_eq!(verified.claims()[0].label, "large");
+//! # }
 //! # Ok::<(), Box<dyn std::error::Error>>(())
-//! # }).unwrap();
 //! ```
 //!
+//! Everything at the root blocks, and threads may share a prover or a verifier. The module `prover`
+//! has the `async` prover that a browser needs.
+//!
 //! The modules follow the data: [`input`], [`model`], [`circuit`], then a prover and
-//! [`verifier`], which share only [`proof`].
+//! [`verifier`], which share only [`proof`] and the proof system under it.
 
 #[cfg(feature = "disk")]
 pub mod batch;

@@ -4,6 +4,15 @@ use std::{error::Error, ops::ControlFlow};
 
 type Outcome = Result<(), Box<dyn Error>>;
 
+/// The crate's first example is run as a documentation test.
+#[test]
+fn the_readme_shows_the_crates_first_example() {
+    let (_, example) = include_str!("../README.md").split_once("```rust\n").unwrap();
+    let (example, _) = example.split_once("```").unwrap();
+    let documented = include_str!("../src/lib.rs").replace("//! ", "").replace("//!", "");
+    assert!(documented.contains(example));
+}
+
 #[test]
 fn threads_share_a_prover_and_a_verifier() -> Outcome {
     let model = zkwnn::Model::digits();
