@@ -19,7 +19,7 @@ site:
 
 package: site
 	rm -rf pkg/wasm && mkdir pkg/wasm
-	cp dist/app-*/prover_bg.wasm dist/app-*/verifier_bg.wasm LICENSE-* pkg/wasm
+	cp dist/app-*/prover_bg.wasm dist/app-*/verifier_bg.wasm assets/digits.wnn LICENSE-* pkg/wasm
 	for name in prover verifier; do { echo "// @ts-nocheck"; cat dist/app-*/$$name.js; } > pkg/wasm/$$name.js; done
 
 tools:

@@ -5,35 +5,51 @@
 /** @typedef {{ default(options: object): Promise<unknown>, handle(request: object): any }} Binary */
 
 /**
+ * Runs `start` on first use, and again only if it has failed.
+ * @template T
+ * @param {() => Promise<T>} start
+ */
+function once(start) {
+  /** @type {Promise<T> | undefined} */
+  let ready;
+  return () =>
+    (ready ??= start().catch((error) => {
+      ready = undefined;
+      throw error;
+    }));
+}
+
+/**
+ * One of this package's own files.
+ * @param {URL} file
+ * @returns {Promise<Uint8Array>}
+ */
+async function read(file) {
+  // Node cannot fetch a file. The name is kept from bundlers, which would look for it.
+  const files = "node:fs/promises";
+  if (file.protocol === "file:") return (await import(/* webpackIgnore: true */ /* @vite-ignore */ files)).readFile(file);
+  const response = await fetch(file);
+  if (!response.ok) throw new Error(`${file} could not be loaded`);
+  return new Uint8Array(await response.arrayBuffer());
+}
+
+/**
  * Loads a binary on first use.
  * @param {() => Promise<Binary>} load
  * @param {URL} wasm
  */
 function lazily(load, wasm) {
-  /** @type {Promise<Binary> | undefined} */
-  let ready;
-  async function start() {
-    // Node cannot fetch a file. The name is kept from bundlers, which would look for it.
-    const files = "node:fs/promises";
-    const source =
-      wasm.protocol === "file:"
-        ? (await import(/* webpackIgnore: true */ /* @vite-ignore */ files)).readFile(wasm)
-        : wasm;
-    const binary = await load();
-    await binary.default({ module_or_path: source });
+  const started = once(async () => {
+    const [binary, module] = await Promise.all([load(), read(wasm)]);
+    await binary.default({ module_or_path: module });
     return binary;
-  }
-  return (/** @type {object} */ request) => {
-    ready ??= start().catch((error) => {
-      ready = undefined;
-      throw error;
-    });
-    return ready.then((binary) => binary.handle(request));
-  };
+  });
+  return async (/** @type {object} */ request) => (await started()).handle(request);
 }
 
 const prover = lazily(() => import("./wasm/prover.js"), new URL("wasm/prover_bg.wasm", import.meta.url));
 const verifier = lazily(() => import("./wasm/verifier.js"), new URL("wasm/verifier_bg.wasm", import.meta.url));
+const builtIn = once(() => read(new URL("wasm/digits.wnn", import.meta.url)));
 
 /** @param {api.Input} input */
 function source(input) {
@@ -105,11 +121,9 @@ export async function verify(proof, options = {}) {
   refuse(others);
   if (model && key) throw new TypeError("give a model or a key, not both");
   if (lookup !== "packed" && lookup !== "residue") throw new TypeError('lookup must be "packed" or "residue"');
-  const allowResidue = lookup === "residue";
-  // The built-in key needs no prover, but does not cover square-root tables.
-  const needsModel = model || (allowResidue && !key);
   const { accepted, rejected, unreadable } = await verifier({
-    trusted: needsModel ? await prover({ model, task: "convert" }) : key,
+    trusted: model ? await prover({ model, task: "convert" }) : key,
+    builtIn: await builtIn(),
     proof: typeof proof === "string" ? new TextEncoder().encode(proof) : proof,
     class: wanted,
     label,
@@ -117,7 +131,7 @@ export async function verify(proof, options = {}) {
     opening,
     count: String(count),
     allowUnsealed,
-    allowResidue,
+    allowResidue: lookup === "residue",
   });
   if (unreadable) throw new Error(unreadable.reason);
   if (rejected) return { accepted: false, reason: rejected.reason };

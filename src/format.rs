@@ -85,19 +85,18 @@ impl FileKind {
         }
     }
 
-    /// What follows the header, in a file of this kind and of a version that can be read.
-    fn body(self, bytes: &[u8]) -> Result<&[u8], FormatError> {
+    /// Why `bytes` do not start as a file of this kind and the expected version does.
+    fn fault_in_header(self, bytes: &[u8]) -> FormatError {
         match bytes.strip_prefix(self.magic()) {
-            Some([0, ..]) => Err(FormatError::Damaged(self)),
             Some(&[version, ..]) if version > self.latest_version() => {
-                Err(FormatError::Newer(self, version))
+                FormatError::Newer(self, version)
             }
-            Some([_, body @ ..]) => Ok(body),
-            _ if bytes.is_empty() => Err(FormatError::Empty(self)),
-            _ if self.magic().starts_with(bytes) => Err(FormatError::Truncated(self)),
+            Some([_, ..]) => FormatError::Damaged(self),
+            _ if bytes.is_empty() => FormatError::Empty(self),
+            _ if self.magic().starts_with(bytes) => FormatError::Truncated(self),
             _ => match Self::of(bytes) {
-                Some(found) => Err(FormatError::WrongKind { wanted: self, found }),
-                None => Err(FormatError::Foreign(self)),
+                Some(found) => FormatError::WrongKind { wanted: self, found },
+                None => FormatError::Foreign(self),
             },
         }
     }
@@ -108,9 +107,13 @@ pub(crate) trait Stored: Serialize + Sized {
     const KIND: FileKind;
     const VERSION: u8;
 
+    fn header() -> [u8; 5] {
+        let [a, b, c, d] = *Self::KIND.magic();
+        [a, b, c, d, Self::VERSION]
+    }
+
     fn encode(&self) -> Vec<u8> {
-        let header = [Self::KIND.magic().as_slice(), &[Self::VERSION]].concat();
-        postcard::to_extend(self, header).expect("a vector has room for anything")
+        postcard::to_extend(self, Self::header().to_vec()).expect("a vector has room for anything")
     }
 
     fn decode<'a>(bytes: &'a [u8]) -> Result<Self, FormatError>
@@ -128,7 +131,9 @@ pub(crate) trait Stored: Serialize + Sized {
     where
         Self: Deserialize<'a>,
     {
-        let body = Self::KIND.body(bytes)?;
+        let Some(body) = bytes.strip_prefix(&Self::header()) else {
+            return Err(Self::KIND.fault_in_header(bytes));
+        };
         let (value, rest) =
             postcard::take_from_bytes::<Self>(body).map_err(|error| match error {
                 postcard::Error::DeserializeUnexpectedEnd => FormatError::Truncated(Self::KIND),

@@ -116,6 +116,9 @@ pub struct Model {
 }
 
 impl Model {
+    /// The file of [`Model::digits`].
+    pub(crate) const DIGITS_FILE: &[u8] = include_bytes!("../assets/digits.wnn");
+
     /// Checks the parts.
     pub fn new(parts: Parts) -> Result<Self, ModelError> {
         parts.validate()?;
@@ -154,7 +157,7 @@ impl Model {
 
     /// The built-in model of handwritten digits.
     pub fn digits() -> Self {
-        Self::from_own_bytes(include_bytes!("../assets/digits.wnn")).expect("the tests load it")
+        Self::from_own_bytes(Self::DIGITS_FILE).expect("the tests load it")
     }
 
     /// The model's contents.

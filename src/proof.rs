@@ -23,22 +23,29 @@ pub use statement::{Claim, MAX_CHUNK_CLAIMS, MAX_MESSAGE_BYTES, Place, Statement
 pub struct Proof {
     /// Never empty.
     chunks: Vec<Chunk>,
+    /// If so, there is one chunk, of no aggregate, and its transcript is in the short form.
+    is_short: bool,
 }
 
 impl From<Chunk> for Proof {
     fn from(chunk: Chunk) -> Self {
-        Self { chunks: vec![chunk] }
+        Self { chunks: vec![chunk], is_short: false }
     }
 }
 
 impl Proof {
     /// `None` if there is no chunk.
     pub fn from_chunks(chunks: Vec<Chunk>) -> Option<Self> {
-        (!chunks.is_empty()).then_some(Self { chunks })
+        (!chunks.is_empty()).then_some(Self { chunks, is_short: false })
     }
 
-    /// Reads a proof file.
+    /// Reads a proof file, in either form.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, FormatError> {
+        match Chunk::read_short(bytes)? {
+            Some((chunk, [])) => return Ok(Self { chunks: vec![chunk], is_short: true }),
+            Some(_) => return Err(FormatError::Damaged(FileKind::Proof)),
+            None => {}
+        }
         let (first, mut rest) = Chunk::read_first(bytes)?;
         let mut chunks = vec![first];
         while !rest.is_empty() {
@@ -49,12 +56,53 @@ impl Proof {
             chunks.push(chunk);
             rest = after;
         }
-        Ok(Self { chunks })
+        Ok(Self { chunks, is_short: false })
     }
 
     /// The proof's file.
     pub fn to_bytes(&self) -> Vec<u8> {
-        self.chunks.iter().flat_map(Chunk::to_bytes).collect()
+        let write = if self.is_short { Chunk::to_short_bytes } else { Chunk::to_bytes };
+        self.chunks.iter().flat_map(write).collect()
+    }
+
+    /// Whether it leaves out what its model gives. [`crate::Verifier::restore`] puts that back.
+    pub fn is_short(&self) -> bool {
+        self.is_short
+    }
+
+    /// The short form, which links carry, if this is a single proof about the built-in model.
+    ///
+    /// Every verifier has that model. Another model's proofs stay whole, so that a key file alone
+    /// verifies them.
+    pub fn shortened(&self) -> Option<Self> {
+        if self.is_short {
+            return Some(self.clone());
+        }
+        let [Chunk { statement, transcript, signature: None }] = self.chunks.as_slice() else {
+            return None;
+        };
+        let key = Key::digits();
+        if statement.model != key.model() || statement.place.is_some() {
+            return None;
+        }
+        let transcript = key.circuit(statement.variant())?.layout.shorten(transcript)?;
+        let chunk = Chunk { statement: statement.clone(), transcript, signature: None };
+        Some(Self { chunks: vec![chunk], is_short: true })
+    }
+
+    /// The length of the proof that `bytes` start with. A chunk says how many follow it.
+    fn length_at_start(bytes: &[u8]) -> Result<usize, FormatError> {
+        if let Some((_, rest)) = Chunk::read_short(bytes)? {
+            return Ok(bytes.len() - rest.len());
+        }
+        let (first, mut rest) = Chunk::read_first(bytes)?;
+        for _ in 1..first.statement.place.map_or(1, |place| place.count) {
+            if rest.is_empty() {
+                return Err(FormatError::Truncated(FileKind::Proof));
+            }
+            rest = Chunk::read_first(rest)?.1;
+        }
+        Ok(bytes.len() - rest.len())
     }
 
     /// The chunks, in order. There is at least one.

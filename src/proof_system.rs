@@ -9,6 +9,7 @@ mod cache;
 mod derivation;
 mod key;
 pub(crate) mod params;
+mod short;
 #[cfg(test)]
 mod tests;
 mod transcript;
@@ -18,3 +19,4 @@ pub use cache::{Deriving, on_deriving};
 pub(crate) use key::CircuitKey;
 #[cfg(feature = "prover")]
 pub(crate) use key::transcript_hash;
+pub(crate) use short::PublicColumns;

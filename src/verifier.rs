@@ -34,7 +34,7 @@ use admitted::Admitted;
 use keys::Keys;
 pub use rejection::Rejection;
 pub use requirements::{Count, Requirements};
-use std::sync::Arc;
+use std::{borrow::Cow, sync::Arc};
 pub use verdict::{Accepted, Cause, Finding, Refusal, Verdict};
 pub use verified::{Verified, VerifiedClaim, repeated};
 
@@ -59,11 +59,41 @@ impl Verifier {
 
     /// A verifier for the kinds of proof that `key` covers.
     pub fn from_key(key: Key) -> Self {
+        let is_built_in = key.model() == Key::digits().model();
+        let mut verifier = Self::from_key_alone(key);
+        if is_built_in {
+            verifier.restore_with(&Model::digits());
+        }
+        verifier
+    }
+
+    /// As [`Verifier::from_key`], for a binary that leaves the built-in model out.
+    pub(crate) fn from_key_alone(key: Key) -> Self {
         Self {
             digest: key.model(),
             input: Arc::new(key.input().clone()),
             labels: key.labels().to_vec(),
-            keys: Keys::from_key(key),
+            keys: Keys::new(Some(key)),
+        }
+    }
+
+    /// Does now the slow part of checking a proof with the default options.
+    #[cfg(feature = "web")]
+    pub(crate) fn prepare(&self) {
+        self.keys.prepare(Default::default());
+    }
+
+    /// Makes a verifier that has only a key as good as one made from `model`, if that is the key's.
+    #[cfg(feature = "web")]
+    pub(crate) fn trust(&mut self, model: &Model) {
+        self.restore_with(model);
+        self.keys.may_generate = model.digest() == self.digest;
+    }
+
+    /// Lets a verifier that has only a key take short proofs, if `model` is that key's.
+    pub(crate) fn restore_with(&mut self, model: &Model) {
+        if model.digest() == self.digest {
+            self.keys.restore_with(model);
         }
     }
 
@@ -96,6 +126,12 @@ impl Verifier {
         accepted.map_or_else(|rejection| Verdict::Rejected(rejection.into()), Verdict::Accepted)
     }
 
+    /// The whole form of a proof that meets `required`, which may be short. It is not verified.
+    pub fn restore(&self, proof: &Proof, required: &Requirements) -> Result<Proof, Rejection> {
+        let chunks = self.admit_whole(proof, required)?.chunks.into_owned();
+        Ok(Proof::from_chunks(chunks).expect("a proof has a chunk"))
+    }
+
     /// Checks one chunk of an aggregate that is not finished.
     #[cfg(feature = "disk")]
     pub(crate) fn verify_chunk(
@@ -103,7 +139,7 @@ impl Verifier {
         chunk: &Chunk,
         required: &Requirements,
     ) -> Result<Verified, Rejection> {
-        let admitted = self.admit(std::slice::from_ref(chunk), required)?;
+        let admitted = self.admit(std::slice::from_ref(chunk), false, required)?;
         admitted.check()?;
         Ok(self.verified(&admitted, required))
     }
@@ -114,13 +150,14 @@ impl Verifier {
         required: &Requirements,
     ) -> Result<Admitted<'a>, Rejection> {
         admitted::check_order(proof)?;
-        self.admit(proof.chunks(), required)
+        self.admit(proof.chunks(), proof.is_short(), required)
     }
 
     /// Makes every quick check before a key, which can take seconds. `chunks` are all alike.
     fn admit<'a>(
         &self,
         chunks: &'a [Chunk],
+        is_short: bool,
         required: &Requirements,
     ) -> Result<Admitted<'a>, Rejection> {
         let first = &chunks[0].statement;
@@ -139,9 +176,15 @@ impl Verifier {
             return Err(Rejection::Residue);
         }
         let layout = self.keys.layout(variant)?;
-        admitted::check_lengths(chunks, layout)?;
+        let classes = self.labels.len();
+        let chunks = if is_short {
+            Cow::Owned(vec![self.keys.restore(&chunks[0], classes)?])
+        } else {
+            Cow::Borrowed(chunks)
+        };
+        admitted::check_lengths(&chunks, layout)?;
         let key = self.keys.verifying_key(variant)?;
-        Ok(Admitted { chunks, layout, key, classes: self.labels.len() })
+        Ok(Admitted { chunks, layout, key, classes })
     }
 
     /// halo2 must have accepted every chunk.

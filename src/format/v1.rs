@@ -110,6 +110,20 @@ pub(crate) struct Chunk<'a> {
     pub(crate) signature: &'a [u8],
 }
 
+/// A single proof without the evaluations that its model gives.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct ShortProof<'a> {
+    pub(crate) statement: Statement,
+    #[serde(deserialize_with = "limit::bytes::<TRANSCRIPT_BYTES, _>")]
+    pub(crate) transcript: &'a [u8],
+}
+
+impl Stored for ShortProof<'_> {
+    const KIND: FileKind = FileKind::Proof;
+    /// The top bit is the tag, so a reader that lacks this form asks for a newer program.
+    const VERSION: u8 = 0x80 | 1;
+}
+
 /// The part of a [`Chunk`] that its signature covers.
 #[derive(Serialize)]
 pub(crate) struct Signed<'a> {

@@ -35,16 +35,41 @@ impl Chunk {
     /// Reads the chunk that `bytes` start with, and gives the bytes after it.
     pub(super) fn read_first(bytes: &[u8]) -> Result<(Self, &[u8]), FormatError> {
         let (stored, rest) = v1::Chunk::decode_first(bytes)?;
-        if stored.transcript.len() < LEAST_BYTES_PER_CLAIM * stored.statement.claims.len().max(1) {
-            return Err(FormatError::Damaged(FileKind::Proof));
-        }
         let signature = match stored.signature.as_chunks() {
             ([], []) => None,
             ([signature], []) => Some(*signature),
             _ => return Err(FormatError::Damaged(FileKind::Proof)),
         };
-        let transcript = stored.transcript.to_vec();
-        Ok((Self { statement: stored.statement.into(), transcript, signature }, rest))
+        Ok((Self::stored(stored.statement, stored.transcript, signature)?, rest))
+    }
+
+    /// This chunk, whose transcript is short, as a whole file.
+    pub(super) fn to_short_bytes(&self) -> Vec<u8> {
+        v1::ShortProof { statement: (&self.statement).into(), transcript: &self.transcript }
+            .encode()
+    }
+
+    /// As [`Chunk::read_first`], if `bytes` start as a short proof does.
+    pub(super) fn read_short(bytes: &[u8]) -> Result<Option<(Self, &[u8])>, FormatError> {
+        if !bytes.starts_with(&v1::ShortProof::header()) {
+            return Ok(None);
+        }
+        let (stored, rest) = v1::ShortProof::decode_first(bytes)?;
+        if stored.statement.place.is_some() {
+            return Err(FormatError::Damaged(FileKind::Proof));
+        }
+        Ok(Some((Self::stored(stored.statement, stored.transcript, None)?, rest)))
+    }
+
+    fn stored(
+        statement: v1::Statement,
+        transcript: &[u8],
+        signature: Option<Signature>,
+    ) -> Result<Self, FormatError> {
+        if transcript.len() < LEAST_BYTES_PER_CLAIM * statement.claims.len().max(1) {
+            return Err(FormatError::Damaged(FileKind::Proof));
+        }
+        Ok(Self { statement: statement.into(), transcript: transcript.to_vec(), signature })
     }
 
     /// The bytes that the signature covers.

@@ -1,11 +1,15 @@
 //! Links. A proof travels in the fragment, which browsers send to no server.
 
-use super::{Chunk, Opening, Proof};
-use crate::format::{FileKind, FormatError};
-use base64::{Engine, engine::general_purpose::URL_SAFE_NO_PAD};
+mod unwrap;
 
-/// Text that is longer than this is not searched for a link.
-pub const MAX_TEXT_BYTES: usize = 16 << 20;
+use super::{Opening, Proof};
+use crate::format::{Digest, FileKind, FormatError};
+use base64::{Engine, engine::general_purpose::URL_SAFE_NO_PAD};
+pub use unwrap::MAX_TEXT_BYTES;
+use unwrap::{OPENING_MARK, PROOF_MARK, unwrapped};
+
+/// Unwrapping joins a link to the words after it, which may pass for this many more digits.
+const JOINED_DIGITS: usize = 32;
 
 /// What a link carries.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -16,77 +20,136 @@ pub struct Link {
     pub opening: Option<Opening>,
 }
 
-/// A link to `site` that carries a proof.
+/// A link to `site` that carries a proof, in its short form if it has one.
 pub fn to_proof(site: &str, proof: &Proof) -> String {
-    let page = site.split('#').next().unwrap_or_default();
-    format!("{page}#proof={}", URL_SAFE_NO_PAD.encode(proof.to_bytes()))
+    write(site, proof.shortened().as_ref().unwrap_or(proof), None)
 }
 
 /// A link that also carries the opening, and so shows everyone the input.
 pub fn to_reveal(site: &str, proof: &Proof, opening: &Opening) -> String {
-    format!("{}&opening={}", to_proof(site, proof), URL_SAFE_NO_PAD.encode(opening.to_bytes()))
+    write(site, proof.shortened().as_ref().unwrap_or(proof), Some(opening))
+}
+
+fn write(site: &str, proof: &Proof, opening: Option<&Opening>) -> String {
+    let page = site.split('#').next().unwrap_or_default();
+    let mut link = format!("{page}{PROOF_MARK}{}", URL_SAFE_NO_PAD.encode(proof.to_bytes()));
+    if let Some(opening) = opening {
+        link += OPENING_MARK;
+        link += &URL_SAFE_NO_PAD.encode(opening.to_bytes());
+    }
+    link
 }
 
 /// Whether some text, or a text file, holds a proof link, readable or not.
 pub fn is_link(text: impl AsRef<[u8]>) -> bool {
-    unwrap_lines(text.as_ref()).contains("#proof=")
+    unwrapped(text.as_ref()).contains(PROOF_MARK)
 }
 
 /// Whether some text, or a text file, holds a link with an opening, readable or not.
 pub fn is_reveal(text: impl AsRef<[u8]>) -> bool {
-    let text = unwrap_lines(text.as_ref());
-    text.split_once("#proof=").is_some_and(|(_, rest)| rest.contains("&opening="))
+    let text = unwrapped(text.as_ref());
+    text.split_once(PROOF_MARK).is_some_and(|(_, rest)| rest.contains(OPENING_MARK))
+}
+
+/// The model that a proof file or a link says it is about. Nothing has been verified.
+pub fn named_model(file: &[u8]) -> Option<Digest> {
+    Some(Link::proof_in(file).ok()?.statement().model)
 }
 
 impl Link {
     /// Reads the one proof link in some text, which a mail or chat program may have wrapped,
-    /// quoted, escaped or surrounded with other words.
+    /// quoted, escaped, repeated or surrounded with other words.
     pub fn parse(text: impl AsRef<[u8]>) -> Result<Self, FormatError> {
-        let text = unwrap_lines(text.as_ref());
-        let mut links = text.split("#proof=").skip(1).map(Self::at_start);
-        let mut link = links.next().ok_or(FormatError::Foreign(FileKind::Proof))??;
-        // A mail may repeat its link, but a verdict on one link must not pass for one on others.
-        for other in links {
-            let other = other.map_err(|_| FormatError::SeveralLinks)?;
-            let has_two_openings = link.opening.is_some() && other.opening.is_some();
-            if other.proof != link.proof || has_two_openings && other.opening != link.opening {
-                return Err(FormatError::SeveralLinks);
-            }
-            link.opening = link.opening.or(other.opening);
-        }
-        Ok(link)
-    }
-
-    fn at_start(text: &str) -> Result<Self, FormatError> {
-        let (proof, rest) = read(text, FileKind::Proof, Proof::length_at_start, Proof::from_bytes)?;
-        let opening = rest.trim_start_matches('=').strip_prefix("&opening=").map(|rest| {
-            let length = |bytes: &[u8]| Ok(bytes.len() - Opening::read_first(bytes)?.1.len());
-            read(rest, FileKind::Opening, length, Opening::from_bytes).map(|(opening, _)| opening)
-        });
-        Ok(Self { proof, opening: opening.transpose()? })
+        Self::only(text.as_ref(), Self::at_start)
     }
 
     /// Reads a proof file, or a text file that holds a link.
     pub fn from_file(bytes: &[u8]) -> Result<Self, FormatError> {
+        Self::in_file(bytes, Self::at_start)
+    }
+
+    /// As [`Link::from_file`], passing over any opening, which may be cut short.
+    pub fn proof_in(bytes: &[u8]) -> Result<Proof, FormatError> {
+        let without_opening = |text: &str| Ok(Self { proof: read_proof(text)?.0, opening: None });
+        Ok(Self::in_file(bytes, without_opening)?.proof)
+    }
+
+    /// Reads every link in some text, such as an exported history.
+    pub fn all_whole(text: impl AsRef<[u8]>) -> Vec<Result<Self, FormatError>> {
+        // A link alone is no more than a line, and a history may be past the limit for one text.
+        let lines = text.as_ref().split_inclusive(|&byte| byte == b'\n');
+        let text: String = lines.map(unwrapped).collect();
+        text.split(PROOF_MARK).skip(1).map(Self::at_start).collect()
+    }
+
+    /// This link with its proof not shortened, for keeping.
+    pub fn to_whole(&self, site: &str) -> String {
+        write(site, &self.proof, self.opening.as_ref())
+    }
+
+    fn in_file(bytes: &[u8], read: Reader) -> Result<Self, FormatError> {
         if FileKind::of(bytes).is_none() && is_link(bytes) {
-            return Self::parse(bytes);
+            return Self::only(bytes, read);
         }
         Ok(Self { proof: Proof::from_bytes(bytes)?, opening: None })
     }
+
+    /// A mail may repeat its link, whole or abridged, but a verdict on one link must not pass for
+    /// one on others.
+    fn only(text: &[u8], read: Reader) -> Result<Self, FormatError> {
+        let text = unwrapped(text);
+        let copies = || text.split(PROOF_MARK).skip(1);
+        let Some((whole, mut link)) = copies().find_map(|copy| Some((copy, read(copy).ok()?)))
+        else {
+            let longest = copies().max_by_key(|copy| digits(copy).len());
+            return read(longest.ok_or(FormatError::Foreign(FileKind::Proof))?);
+        };
+        for copy in copies() {
+            match read(copy) {
+                Ok(other) if link.agrees_with(&other) => {
+                    link.opening = link.opening.or(other.opening)
+                }
+                Err(_) if is_abridged(digits(copy), whole) => {}
+                _ => return Err(FormatError::SeveralLinks),
+            }
+        }
+        Ok(link)
+    }
+
+    fn agrees_with(&self, other: &Self) -> bool {
+        let is_same_proof = self.proof == other.proof
+            || self.proof.is_short() != other.proof.is_short()
+                && self.proof.shortened() == other.proof.shortened();
+        let has_two_openings = self.opening.is_some() && other.opening.is_some();
+        is_same_proof && (!has_two_openings || self.opening == other.opening)
+    }
+
+    fn at_start(text: &str) -> Result<Self, FormatError> {
+        let (proof, rest) = read_proof(text)?;
+        let Some(rest) = rest.trim_start_matches('=').strip_prefix(OPENING_MARK) else {
+            return Ok(Self { proof, opening: None });
+        };
+        let length = |bytes: &[u8]| Ok(bytes.len() - Opening::read_first(bytes)?.1.len());
+        let (opening, _) = read(rest, FileKind::Opening, length, Opening::from_bytes)?;
+        Ok(Self { proof, opening: Some(opening) })
+    }
 }
 
-impl Proof {
-    /// The length of the proof that `bytes` start with. A chunk says how many follow it.
-    fn length_at_start(bytes: &[u8]) -> Result<usize, FormatError> {
-        let (first, mut rest) = Chunk::read_first(bytes)?;
-        for _ in 1..first.statement.place.map_or(1, |place| place.count) {
-            if rest.is_empty() {
-                return Err(FormatError::Truncated(FileKind::Proof));
-            }
-            rest = Chunk::read_first(rest)?.1;
-        }
-        Ok(bytes.len() - rest.len())
-    }
+/// Reads a link from what follows its `#proof=`.
+type Reader = fn(&str) -> Result<Link, FormatError>;
+
+fn is_abridged(copy: &str, whole: &str) -> bool {
+    whole.starts_with(&copy[..copy.len().saturating_sub(JOINED_DIGITS)])
+}
+
+/// The base64url digits that `text` starts with.
+fn digits(text: &str) -> &str {
+    let is_digit = |c: char| c.is_ascii_alphanumeric() || c == '-' || c == '_';
+    &text[..text.find(|c| !is_digit(c)).unwrap_or(text.len())]
+}
+
+fn read_proof(text: &str) -> Result<(Proof, &str), FormatError> {
+    read(text, FileKind::Proof, Proof::length_at_start, Proof::from_bytes)
 }
 
 /// Decodes one file from the start of `text`. A file knows its own length, which is what tells it
@@ -97,8 +160,7 @@ fn read<T>(
     length: impl Fn(&[u8]) -> Result<usize, FormatError>,
     parse: impl Fn(&[u8]) -> Result<T, FormatError>,
 ) -> Result<(T, &str), FormatError> {
-    let is_digit = |c: char| c.is_ascii_alphanumeric() || c == '-' || c == '_';
-    let digits = &text[..text.find(|c| !is_digit(c)).unwrap_or(text.len())];
+    let digits = digits(text);
     let damaged = |_| FormatError::Damaged(kind);
     // Zeros complete the last group; a file that needs them is cut short.
     let padded = format!("{digits}{}", &"AAA"[..digits.len().wrapping_neg() % 4]);
@@ -111,17 +173,4 @@ fn read<T>(
         Err(error) => return Err(error),
     };
     Ok((parse(&URL_SAFE_NO_PAD.decode(&digits[..used]).map_err(damaged)?)?, &text[used..]))
-}
-
-/// Undoes escaping, and drops line breaks with the quote marks and spaces around them.
-fn unwrap_lines(text: &[u8]) -> String {
-    if text.len() > MAX_TEXT_BYTES {
-        return String::new();
-    }
-    // A link is ASCII, so without its zero bytes, one that was saved as UTF-16 is the same.
-    let narrow: Vec<u8> = text.iter().copied().filter(|&byte| byte != 0).collect();
-    let text = percent_encoding::percent_decode(&narrow).decode_utf8_lossy().replace("&amp;", "&");
-    let is_padding =
-        |c: char| c.is_whitespace() || matches!(c, '>' | '\u{ad}' | '\u{200b}'..='\u{200f}');
-    text.replace(is_padding, "")
 }

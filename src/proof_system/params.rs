@@ -60,7 +60,16 @@ pub(crate) fn points(k: u32) -> Cow<'static, [[u8; 32]]> {
 
 /// One of [`points`].
 pub(crate) fn point(k: u32, index: usize) -> EqAffine {
-    EqAffine::from_bytes(&points(k)[index]).expect("parameters are curve points")
+    decompress(&points(k)[index])
+}
+
+/// The bases of the first few rows.
+pub(super) fn lagrange_bases(k: u32, count: usize) -> Vec<EqAffine> {
+    points(k)[1 << k..][..count].iter().map(decompress).collect()
+}
+
+fn decompress(point: &[u8; 32]) -> EqAffine {
+    EqAffine::from_bytes(point).expect("parameters are curve points")
 }
 
 /// W, which is the same for every size, so no other size need be derived for it.

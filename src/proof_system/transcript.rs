@@ -1,7 +1,7 @@
 //! What halo2 writes in a proof, which a layout decides to the byte.
 
 use crate::circuit::Layout;
-use std::collections::BTreeSet;
+use std::{collections::BTreeSet, ops::Range};
 
 /// A compressed point and a scalar both take this many bytes.
 const ELEMENT_BYTES: usize = 32;
@@ -10,6 +10,37 @@ impl Layout {
     /// The exact length of halo2's proof of this many inputs at once.
     pub fn transcript_bytes(self, inputs: usize) -> usize {
         ELEMENT_BYTES * (inputs * self.elements_per_input() + self.shared_elements())
+    }
+
+    /// In a single proof, how many commitments come before each challenge up to x: θ, β, γ, y, x.
+    pub(super) fn commitments_before_challenges(self) -> [usize; 5] {
+        let columns = self.columns();
+        let lookups = usize::from(columns.lookup.is_some());
+        let quotient_mask = 1;
+        [
+            columns.reach.len(),
+            2 * lookups,
+            0,
+            self.products() + lookups + quotient_mask,
+            self.degree() - 1,
+        ]
+    }
+
+    /// Where a single proof has the evaluations of the instance, fixed and permutation columns.
+    pub(super) fn public_evaluations(self) -> [Range<usize>; 3] {
+        let columns = self.columns();
+        let instance: usize = self.commitments_before_challenges().iter().sum();
+        let advice_evaluations: usize = columns.reach.iter().sum();
+        let fixed = instance + 1 + advice_evaluations;
+        let quotient_mask = 1;
+        let permutation = fixed + columns.fixed + quotient_mask;
+        let bytes =
+            |first: usize, count: usize| ELEMENT_BYTES * first..ELEMENT_BYTES * (first + count);
+        [
+            bytes(instance, 1),
+            bytes(fixed, columns.fixed),
+            bytes(permutation, self.permuted_columns()),
+        ]
     }
 
     fn elements_per_input(self) -> usize {

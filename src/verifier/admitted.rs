@@ -12,11 +12,11 @@ use halo2_proofs::{
     transcript::Blake2bRead,
 };
 use rayon::prelude::*;
-use std::sync::Arc;
+use std::{borrow::Cow, sync::Arc};
 
 /// Chunks, at least one, that have passed every check but [`Admitted::check`].
 pub(super) struct Admitted<'a> {
-    pub(super) chunks: &'a [Chunk],
+    pub(super) chunks: Cow<'a, [Chunk]>,
     pub(super) layout: Layout,
     pub(super) key: Arc<VerifyingKey<EqAffine>>,
     pub(super) classes: usize,

@@ -47,7 +47,7 @@ fn mark_true(proofs: &[(usize, &Admitted<'_>)], is_known_true: &mut [bool]) {
     let [(_, first), _, ..] = proofs else { return };
     let mut batch = BatchVerifier::new();
     for (_, proof) in proofs {
-        for chunk in proof.chunks {
+        for chunk in proof.chunks.iter() {
             let instances = chunk.statement.instances(proof.classes);
             let one_column_each = instances.into_iter().map(|column| vec![column]).collect();
             batch.add_proof(one_column_each, chunk.transcript.clone());

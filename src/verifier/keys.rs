@@ -4,8 +4,8 @@ use super::rejection::Rejection;
 use crate::{
     circuit::{Circuit, Layout, Variant},
     model::Model,
-    proof::Key,
-    proof_system::{CircuitKey, params},
+    proof::{Chunk, Key},
+    proof_system::{CircuitKey, PublicColumns, params},
 };
 use halo2_proofs::{pasta::EqAffine, plonk::VerifyingKey};
 use std::{
@@ -14,21 +14,43 @@ use std::{
 };
 
 pub(super) struct Keys {
-    /// Keys are rebuilt from this where it covers them, and otherwise generated from the model.
+    /// Keys are rebuilt from this where it covers them.
     stored: Option<Key>,
+    /// Whether other keys are generated from the model. A key file allows only what it covers.
+    pub(super) may_generate: bool,
     model: Option<Model>,
     circuits: Memo<Circuit>,
     keys: Memo<VerifyingKey<EqAffine>>,
+    columns: Memo<PublicColumns>,
 }
 
 impl Keys {
     pub(super) fn from_model(model: &Model) -> Self {
         let stored = Some(Key::digits()).filter(|key| key.model() == model.digest());
-        Self { stored, model: Some(model.clone()), circuits: Memo::new(), keys: Memo::new() }
+        Self { may_generate: true, model: Some(model.clone()), ..Self::new(stored) }
     }
 
-    pub(super) fn from_key(key: Key) -> Self {
-        Self { stored: Some(key), model: None, circuits: Memo::new(), keys: Memo::new() }
+    pub(super) fn new(stored: Option<Key>) -> Self {
+        Self {
+            stored,
+            may_generate: false,
+            model: None,
+            circuits: Memo::new(),
+            keys: Memo::new(),
+            columns: Memo::new(),
+        }
+    }
+
+    pub(super) fn restore_with(&mut self, model: &Model) {
+        self.model = Some(model.clone());
+    }
+
+    /// Rebuilds a stored key now, and loads nothing else.
+    #[cfg(feature = "web")]
+    pub(super) fn prepare(&self, variant: Variant) {
+        if let Some(stored) = self.stored(variant) {
+            _ = self.keys.get(variant, || stored.rebuild().ok_or(Rejection::DamagedKey));
+        }
     }
 
     pub(super) fn is_stored(&self, variant: Variant) -> bool {
@@ -38,7 +60,8 @@ impl Keys {
     pub(super) fn layout(&self, variant: Variant) -> Result<Layout, Rejection> {
         match self.stored(variant) {
             Some(stored) => Ok(stored.layout),
-            None => Ok(self.circuit(variant)?.layout()),
+            None if self.may_generate => Ok(self.circuit(variant)?.layout()),
+            None => Err(Rejection::NotCovered(variant)),
         }
     }
 
@@ -55,6 +78,28 @@ impl Keys {
             let circuit = self.circuit(variant)?;
             Ok(circuit.structure().verifying_key(params::get(circuit.layout().k)))
         })
+    }
+
+    /// A short proof's one chunk, made whole.
+    pub(super) fn restore(&self, short: &Chunk, classes: usize) -> Result<Chunk, Rejection> {
+        let variant = short.statement.variant();
+        let layout = self.layout(variant)?;
+        if short.transcript.len() != layout.short_transcript_bytes() {
+            return Err(Rejection::Malformed);
+        } else if self.model.is_none() {
+            return Err(Rejection::Short);
+        }
+        let circuit = self.circuit(variant)?;
+        if circuit.layout() != layout {
+            return Err(Rejection::DamagedKey);
+        }
+        let (key, columns) = rayon::join(
+            || self.verifying_key(variant),
+            || self.columns.get(variant, || Ok(PublicColumns::new(circuit.structure()))),
+        );
+        let instance = &short.statement.instances(classes)[0];
+        let whole = columns?.restore(&*key?, instance, &short.transcript);
+        Ok(Chunk { transcript: whole.ok_or(Rejection::False)?, ..short.clone() })
     }
 
     fn stored(&self, variant: Variant) -> Option<&CircuitKey> {

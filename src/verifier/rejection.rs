@@ -59,6 +59,9 @@ pub enum Rejection {
     /// The verifier's key file lacks this kind of proof.
     #[error("the key does not cover this kind of proof ({0})")]
     NotCovered(Variant),
+    /// It is in the short form, and the verifier has only a key file.
+    #[error("the proof is in its short form, which needs the model and not just its key")]
+    Short,
     /// The verifier's key file contradicts itself.
     #[error("the key has been damaged or altered")]
     DamagedKey,

@@ -321,6 +321,14 @@ fn a_link_survives_mail_and_chat_but_not_damage() {
             format!("{link}=="),
             wrap(link, "\r\n> "),
             wrap(link, "%0D%0A"),
+            wrap(link, "\n| "),
+            wrap(link, "=\r\n"),
+            wrap(&link.replace('=', "=3D"), "=\r\n> "),
+            link.replace('=', "=\n"),
+            link.replace('=', "=\n=3D=\n"),
+            format!("{}… <{link}>", &link[..60]),
+            format!("[{}...]({link})", &link[..900]),
+            format!("{}\n{link}", &link[..900]),
             link.replace('#', "%23").replace('=', "%3D").replace('&', "&amp;"),
         ];
         forms
@@ -331,7 +339,7 @@ fn a_link_survives_mail_and_chat_but_not_damage() {
     assert_eq!(Link::parse(format!("{plain}\n{other}")), Err(FormatError::SeveralLinks));
     assert!(Link::parse(format!("{plain} <{plain}>")).is_ok());
     assert_eq!(
-        Link::parse(format!("{plain} {}", &plain[..plain.len() - 9])),
+        Link::parse(format!("{plain} {}", &other[..other.len() - 9])),
         Err(FormatError::SeveralLinks)
     );
     let start = plain.find('=').unwrap() + 1;
@@ -346,4 +354,49 @@ fn a_link_survives_mail_and_chat_but_not_damage() {
         Link::parse(&reveal[..reveal.len() - 1]),
         Err(FormatError::Truncated(FileKind::Opening))
     );
+    assert_eq!(Link::proof_in(&reveal.as_bytes()[..reveal.len() - 1]), Ok(proof));
+}
+
+#[test]
+fn a_short_link_fits_in_a_chat_and_restores_to_the_very_same_proof() {
+    let model = Model::digits();
+    let verifier = Verifier::from_key(Key::digits());
+    let required = Requirements { allow_unsealed: true, ..Requirements::default() };
+    for (sealed, scores) in [(true, false), (true, true), (false, false)] {
+        let prover = prover(&model, Variant { sealed, ..Variant::default() });
+        let disclosure = Disclosure { message: String::new(), scores };
+        let whole = block_on(prover.prove(&inputs(&model, 1, 0), &disclosure)).unwrap().proof;
+        let link = link::to_proof("https://someone.github.io/zkwnn/", &whole);
+        assert!(link.len() <= 3600, "{}", link.len());
+
+        let short = Link::parse(&link).unwrap().proof;
+        assert_eq!(verifier.restore(&short, &required).as_ref(), Ok(&whole));
+        let [from_short, from_whole] =
+            [&short, &whole].map(|proof| verifier.verify(proof, &required).unwrap());
+        assert_eq!(from_short.claims(), from_whole.claims());
+        let long = Link { proof: whole, opening: None }.to_whole("");
+        assert!(Link::parse(format!("{link} {long}")).is_ok());
+    }
+}
+
+#[test]
+fn a_changed_short_proof_is_rejected() {
+    let model = Model::digits();
+    let verifier = Verifier::new(&model);
+    let bytes = prove(&model, 0).proof.shortened().unwrap().to_bytes();
+    let accepts =
+        |bytes: &[u8]| Proof::from_bytes(bytes).is_ok_and(|proof| check(&verifier, &proof).is_ok());
+    assert!(accepts(&bytes) && !accepts(&bytes.repeat(2)));
+    // Every byte of the statement, and one of every point and scalar.
+    (0..bytes.len()).into_par_iter().filter(|at| *at < 80 || at % 32 == 0).for_each(|at| {
+        let mut changed = bytes.clone();
+        changed[at] ^= 1;
+        assert!(!accepts(&changed) && !accepts(&bytes[..at]), "byte {at}");
+    });
+}
+
+#[test]
+fn another_models_link_stays_whole_for_those_who_have_only_its_key() {
+    let proof = prove(&small(), 0).proof;
+    assert_eq!(Link::parse(link::to_proof("", &proof)).unwrap().proof, proof);
 }

@@ -157,7 +157,7 @@ impl From<Rejection> for Refusal {
         let cause = match rejection {
             Rejection::False | Rejection::Malformed | Rejection::Rearranged => Cause::Altered,
             Rejection::OtherModel { .. } => Cause::UnknownModel,
-            Rejection::NotCovered(_) => Cause::NotCovered,
+            Rejection::NotCovered(_) | Rejection::Short => Cause::NotCovered,
             Rejection::DamagedKey => Cause::DamagedKey,
             Rejection::Unsealed => Cause::Unsealed,
             Rejection::OtherClass | Rejection::OtherMessage => Cause::NotAsRequired,

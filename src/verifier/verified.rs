@@ -38,13 +38,13 @@ pub struct VerifiedClaim {
 impl Verified {
     /// halo2 must have accepted every chunk.
     pub(super) fn new(
-        &Admitted { chunks, layout, .. }: &Admitted<'_>,
+        &Admitted { ref chunks, layout, .. }: &Admitted<'_>,
         labels: &[String],
         input: Arc<InputKind>,
         is_counted: bool,
     ) -> Self {
         let mut claims = Vec::new();
-        for chunk in chunks {
+        for chunk in chunks.iter() {
             // A transcript starts with each input's advice commitments, the input column's first.
             let seals = chunk.transcript.as_chunks().0.iter().step_by(layout.advice_columns());
             for (claim, &seal) in chunk.statement.claims.iter().zip(seals) {

@@ -90,11 +90,16 @@ pub(super) struct Made {
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub(super) struct Check {
-    /// The model or key that the verifier chose, or none for the built-in model's key.
+    /// The model or key that the verifier chose, or none for the built-in model.
     pub(super) trusted: Option<ByteBuf>,
     /// A proof file, or text with a link in it.
     pub(super) proof: ByteBuf,
+    /// The built-in model's file, which short proofs need and the verifier's binary leaves out.
+    pub(super) built_in: ByteBuf,
     pub(super) opening: Option<ByteBuf>,
+    /// Pass over the opening in a link, which may have been cut short.
+    #[serde(default)]
+    pub(super) ignore_opening: bool,
     pub(super) class: Option<usize>,
     pub(super) label: Option<String>,
     pub(super) message: Option<String>,

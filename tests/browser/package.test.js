@@ -35,6 +35,7 @@ test("it predicts, proves and verifies in Node", () => {
 
     const [own] = await Promise.all([prove(picture, { model }), prove(picture)]);
     assert.deepEqual([(await verify(own.link)).accepted, (await verify(own.link, { key })).accepted], [false, true]);
+    assert.ok((await prove(picture, { site: "https://someone.github.io/zkwnn/" })).link.length <= 3600);
     assert.match(opened.seal, /^[0-9a-f]{64}$/);
 
     const many = (options) => verify(readFileSync("aggregate.proof"), { key: readFileSync("ram.key"), ...options });

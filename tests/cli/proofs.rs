@@ -36,6 +36,19 @@ fn a_plain_proof_is_small_and_says_only_the_class() {
 }
 
 #[test]
+fn a_link_is_short_and_verifies_with_a_key_file_alone() {
+    let desk = Desk::new();
+    let link = desk.ok("prove seven.png -o a.proof")["link"].as_str().unwrap().to_owned();
+    assert!(link.len() <= 3600, "{}", link.len());
+    desk.write("digits.key", zkwnn::Key::digits().to_bytes());
+    let verdict = desk.ok(&format!("verify {link} --key digits.key --opening a.proof.opening"));
+    assert_eq!(verdict["seal"], desk.ok("verify a.proof")["seal"]);
+
+    let own = desk.ok("prove seven.png --model ram.wnn -o b.proof")["link"].clone();
+    desk.ok(&format!("verify {} --key ram.key", own.as_str().unwrap()));
+}
+
+#[test]
 fn every_back_end_and_option_gives_a_proof() {
     let desk = Desk::new();
     for (name, options) in

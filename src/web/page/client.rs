@@ -1,12 +1,12 @@
 //! The page's end of a worker, which is started on first use, and again after it has died.
 
 use super::dom::{by_id, on};
-use crate::prover::Stage;
+use crate::{model::Model, prover::Stage, verifier::Verdict, web::protocol::Check};
 use futures_channel::oneshot;
 use js_sys::Reflect;
 use serde::{Serialize, de::DeserializeOwned};
 use std::{cell::RefCell, collections::VecDeque, rc::Rc};
-use wasm_bindgen::JsValue;
+use wasm_bindgen::{JsCast, JsValue};
 use web_sys::{Event, HtmlLinkElement, MessageEvent, Worker, WorkerOptions, WorkerType};
 
 pub(super) struct Client {
@@ -52,6 +52,12 @@ impl Client {
             .map_err(|error| error.to_string())
     }
 
+    /// Asks a verifier's worker for its verdict.
+    pub(super) async fn check(&self, check: Check) -> Result<Verdict, String> {
+        let built_in = Model::DIGITS_FILE.to_vec().into();
+        self.call(&Check { built_in, ..check }, |_| ()).await
+    }
+
     /// Ends the worker at once. Every call that is waiting fails.
     pub(super) fn stop(&self) {
         self.running.take().inspect(|running| running.stop());
@@ -70,22 +76,37 @@ impl Client {
         {
             return Some(running);
         }
-        let options = WorkerOptions::new();
-        options.set_type(WorkerType::Module);
-        options.set_name(self.role);
-        let worker =
-            Worker::new_with_options(&by_id::<HtmlLinkElement>("worker-script").href(), &options)
-                .ok()?;
+        let worker = self.started_early().or_else(|| self.start())?;
         let running = Rc::new(Running { worker, waiting: RefCell::new(Some(VecDeque::new())) });
-        let (listener, mourner) = (Rc::downgrade(&running), Rc::downgrade(&running));
+        let listener = Rc::downgrade(&running);
         on(&running.worker, "message", move |event: MessageEvent| {
-            _ = listener.upgrade().map(|running| running.receive(&event.data()))
+            if let Some(running) = listener.upgrade() {
+                running.receive(&event.data());
+            }
         });
+        let mourner = Rc::downgrade(&running);
         on(&running.worker, "error", move |_: Event| {
-            _ = mourner.upgrade().map(|running| running.stop())
+            if let Some(running) = mourner.upgrade() {
+                running.stop();
+            }
         });
         self.running.replace(Some(running.clone()));
         Some(running)
+    }
+
+    /// The worker that www/boot.js started for this role while the page was still loading.
+    fn started_early(&self) -> Option<Worker> {
+        let name = JsValue::from(format!("early-{}", self.role));
+        let worker = Reflect::get(&js_sys::global(), &name).ok()?.dyn_into().ok()?;
+        Reflect::delete_property(&js_sys::global(), &name).ok()?;
+        Some(worker)
+    }
+
+    fn start(&self) -> Option<Worker> {
+        let options = WorkerOptions::new();
+        options.set_type(WorkerType::Module);
+        options.set_name(self.role);
+        Worker::new_with_options(&by_id::<HtmlLinkElement>("worker-script").href(), &options).ok()
     }
 }
 

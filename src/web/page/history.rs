@@ -90,10 +90,7 @@ impl App {
     pub(super) fn remember(&self, made: &Made) -> Option<Entry> {
         let proof = Proof::from_bytes(&made.proof).ok()?;
         let opening = made.opening.as_ref().and_then(|bytes| Opening::from_bytes(bytes).ok());
-        let fragment = opening.as_ref().map_or_else(
-            || link::to_proof("", &proof),
-            |opening| link::to_reveal("", &proof, opening),
-        );
+        let fragment = Link { proof: proof.clone(), opening: opening.clone() }.to_whole("");
         let seal = proof.first_seal().map(|seal| format!("-{seal:.6}")).unwrap_or_default();
         let name = format!("{}{seal}", String::from(Date::new_0().to_iso_string()));
         if PROOFS.put(&name, &format!("{fragment} {}", made.label)).is_none() {

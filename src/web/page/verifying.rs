@@ -93,13 +93,13 @@ impl App {
     /// Checks the last proof against the model that is loaded now.
     pub(super) fn verify_again(&'static self) {
         let Some(check) = self.verifying.check.borrow().clone() else { return };
-        let check = Check { trusted: Some(self.model.borrow().to_bytes().into()), ..check };
+        let check = Check { trusted: self.own_model.borrow().clone(), ..check };
         self.reset_verdict();
         show("verdict", true);
         set_text("verdict-title", "Checking the proof…");
         let serial = self.verifying.serial.get();
         spawn_local(async move {
-            let verdict = self.verifier.call(&check, |_| ()).await;
+            let verdict = self.verifier.check(check).await;
             if self.verifying.serial.get() != serial {
                 return;
             }
