@@ -25,4 +25,5 @@ done
 export RUSTC_BOOTSTRAP=1 CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_RUSTFLAGS="$flags"
 prover prover-threads "${CARGO_TARGET_DIR:-target}/threads" --features web,threads -Zbuild-std=std,panic_abort
 
+node scripts/snapshot.js "$TRUNK_STAGING_DIR/verifier_bg.wasm"
 node scripts/finish-site.js "$TRUNK_STAGING_DIR"

@@ -7,6 +7,7 @@
  * @property {(request: unknown, onStage: (stage: unknown) => void) => unknown} handle
  * @property {(helpers: number) => void} startPool
  * @property {() => void} joinPool
+ * @property {() => void} [warm]
  */
 
 // More threads gain little on a proof this small, and would land on a phone's slow cores.
@@ -20,8 +21,10 @@ const load = (name) => import(new URL(`${name}.js`, import.meta.url).href);
 
 /** @param {string} name */
 async function start(name) {
-  const binary = await load(name);
-  await binary.default();
+  // The wasm is asked for at once, and not only when its script has arrived.
+  const [binary, wasm] = await Promise.all([load(name), fetch(new URL(`${name}_bg.wasm`, import.meta.url))]);
+  await binary.default({ module_or_path: wasm });
+  binary.warm?.();
   return binary;
 }
 

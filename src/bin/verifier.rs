@@ -1,11 +1,40 @@
 //! The verifier, for a worker or the npm package.
 
+use std::{arch::wasm32::memory_size, hint::black_box};
 use wasm_bindgen::prelude::*;
 
 /// Answers one request.
 #[wasm_bindgen]
 pub fn handle(request: JsValue) -> Result<JsValue, JsError> {
     zkwnn::web::checker::handle(request)
+}
+
+/// Gets ready for a first request.
+#[wasm_bindgen]
+pub fn warm() {
+    zkwnn::web::checker::warm();
+}
+
+/// For scripts/snapshot.js, which calls it once, at build time.
+#[wasm_bindgen]
+pub fn prepare() {
+    zkwnn::web::checker::prepare();
+    zero_free_memory();
+}
+
+/// What has been freed would be shipped too, unless it is zeros. So all of it is taken again, in
+/// ever smaller blocks, each size until the memory has to grow.
+fn zero_free_memory() {
+    let mut blocks = Vec::with_capacity(1 << 16);
+    for size in [1 << 16, 1 << 12, 1 << 8, 1 << 5] {
+        let pages = memory_size(0);
+        while memory_size(0) == pages {
+            blocks.push(black_box(vec![0u8; size]));
+        }
+    }
+    // Dropping the list would leave its addresses behind.
+    blocks.fill(Vec::new());
+    black_box(blocks);
 }
 
 fn main() {
