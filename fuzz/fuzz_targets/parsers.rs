@@ -5,8 +5,8 @@
 use std::sync::LazyLock;
 use zkwnn::{
     classifier::Classifier,
-    proof::{Key, Opening, link::Link},
     input::InputKind,
+    proof::{Key, Opening, link::Link},
     train::RecipeFile,
     verifier::{Requirements, Verifier},
 };
