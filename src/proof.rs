@@ -61,8 +61,12 @@ impl Proof {
 
     /// The proof's file.
     pub fn to_bytes(&self) -> Vec<u8> {
-        let write = if self.is_short { Chunk::to_short_bytes } else { Chunk::to_bytes };
-        self.chunks.iter().flat_map(write).collect()
+        self.file_parts().flatten().collect()
+    }
+
+    /// The proof's file, a chunk at a time.
+    pub fn file_parts(&self) -> impl Iterator<Item = Vec<u8>> {
+        self.chunks.iter().map(if self.is_short { Chunk::to_short_bytes } else { Chunk::to_bytes })
     }
 
     /// Whether it leaves out what its model gives. [`crate::Verifier::restore`] puts that back.

@@ -131,7 +131,7 @@ fn describe_model(model: &Model, variant: Variant) -> (Value, Vec<String>) {
 
 fn describe_proof(proof: &Proof) -> (Value, Vec<String>) {
     let first = proof.statement();
-    let bytes = proof.to_bytes().len();
+    let bytes: usize = proof.file_parts().map(|part| part.len()).sum();
     let mut lines = vec![
         "This proof has NOT been verified. It claims:".to_owned(),
         format!("Model:   {}", first.model),

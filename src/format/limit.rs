@@ -49,7 +49,7 @@ impl<'de, const MOST: usize, T: Deserialize<'de>> Visitor<'de> for Limited<MOST,
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut elements: A) -> Result<Vec<T>, A::Error> {
-        let mut list = Vec::new();
+        let mut list = Vec::with_capacity(elements.size_hint().unwrap_or(0).min(MOST));
         while let Some(element) = elements.next_element()? {
             if list.len() == MOST {
                 return Err(too_long());

@@ -3,9 +3,10 @@
 use super::statement::Statement;
 use crate::format::{FileKind, FormatError, Stored, v1};
 
-/// Every circuit writes more than this for each input. Requiring it keeps a file of junk from
-/// taking many times its size in memory.
-const LEAST_BYTES_PER_CLAIM: usize = 512;
+/// Every circuit writes more than this for a chunk, and this again for each input. Requiring it
+/// keeps a file of junk from taking many times its size in memory.
+const LEAST_BYTES_PER_CHUNK: usize = 768;
+const LEAST_BYTES_PER_CLAIM: usize = 640;
 
 /// An Ed25519 signature.
 pub type Signature = [u8; 64];
@@ -66,7 +67,8 @@ impl Chunk {
         transcript: &[u8],
         signature: Option<Signature>,
     ) -> Result<Self, FormatError> {
-        if transcript.len() < LEAST_BYTES_PER_CLAIM * statement.claims.len().max(1) {
+        if transcript.len() < LEAST_BYTES_PER_CHUNK + LEAST_BYTES_PER_CLAIM * statement.claims.len()
+        {
             return Err(FormatError::Damaged(FileKind::Proof));
         }
         Ok(Self { statement: statement.into(), transcript: transcript.to_vec(), signature })
@@ -75,5 +77,22 @@ impl Chunk {
     /// The bytes that the signature covers.
     pub(super) fn signed_part(&self) -> Vec<u8> {
         v1::Signed { statement: (&self.statement).into(), transcript: &self.transcript }.encode()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::circuit::{Layout, Memory, Variant};
+
+    #[test]
+    fn the_smallest_circuits_write_more_than_is_required() {
+        let memories = [Memory::Ram { fan_in: 1 }, Memory::Table { words: 1 }];
+        for (variant, memory) in Variant::all().flat_map(|v| memories.map(|m| (v, m))) {
+            let layout = Layout { k: Layout::MIN_K, lanes: 1, variant, memory };
+            let least = |claims| LEAST_BYTES_PER_CHUNK + LEAST_BYTES_PER_CLAIM * claims;
+            assert!(layout.short_transcript_bytes() >= least(1), "{layout:?}");
+            assert!(layout.transcript_bytes(256) >= least(256), "{layout:?}");
+        }
     }
 }

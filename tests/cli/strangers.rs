@@ -42,6 +42,17 @@ fn huge_junk_is_refused_within_a_gigabyte() {
 }
 
 #[test]
+fn the_densest_junk_that_can_be_read_is_rejected_within_a_gigabyte() {
+    let desk = Desk::new();
+    let mut chunk = Proof::from_bytes(&desk.read("ram.proof")).unwrap().chunks()[0].clone();
+    chunk.statement.claims = vec![Claim { class: 0, scores: Some(vec![0; 200]) }; 256];
+    chunk.transcript = vec![0; 768 + 640 * 256];
+    let chunk = chunk.to_bytes();
+    desk.write("dense.proof", chunk.repeat((256 << 20) / chunk.len()));
+    assert_refused(&desk, "verify dense.proof", 1, "Rejected");
+}
+
+#[test]
 fn naming_square_root_tables_builds_nothing() {
     let desk = Desk::new();
     let mut chunk = Proof::from_bytes(&desk.read("ram.proof")).unwrap().chunks()[0].clone();
