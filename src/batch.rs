@@ -27,7 +27,6 @@ use samples::Samples;
 pub use samples::Shard;
 use std::{num::NonZeroUsize, path::Path};
 use store::Store;
-pub(crate) use store::{index_in, proof_name};
 use terms::Terms;
 
 /// A job. Running the same one again does only what is left.

@@ -17,7 +17,8 @@ pub(crate) use error::At;
 pub use error::{DiskError, DiskFault};
 pub use outputs::{Destination, Outputs, ProofDestination, SavedProof};
 pub(crate) use places::{
-    JOB_FILE, batch_folder_around, is_secrets_folder, resolve, secrets_of, set_aside, with_suffix,
+    JOB_FILE, batch_folder_around, index_in, is_secrets_folder, proof_name, resolve, secrets_of,
+    set_aside, with_suffix,
 };
 pub use staged::Holds;
 pub(crate) use staged::{PARTIAL, Staged, create_secret_folder, rename_new};

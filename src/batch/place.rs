@@ -13,12 +13,16 @@ use walkdir::WalkDir;
 
 /// Makes the folder for separate proofs, and gives the name beside which its secrets go.
 pub(super) fn make_folder(folder: &Path, data: &Path) -> Result<PathBuf, BatchError> {
-    check_secrets(folder)?;
+    if folder.file_name().is_some() {
+        // Early too, so that a refusal leaves no empty folder behind.
+        check_secrets(&folder.components().collect::<PathBuf>())?;
+    }
     fs::create_dir_all(folder).writing(folder)?;
     let real = folder.canonicalize().writing(folder)?;
     // `proofs/` and `.` must not put the secrets inside.
     let named =
         if folder.file_name().is_some() { folder.components().collect() } else { real.clone() };
+    check_secrets(&named)?;
     check_shareable(&named, data)?;
 
     // Through a link, the name beside a folder can lie within it.
@@ -31,12 +35,10 @@ pub(super) fn make_folder(folder: &Path, data: &Path) -> Result<PathBuf, BatchEr
 
 /// One batch's secrets may not go in another's folder of proofs.
 pub(super) fn check_secrets(output: &Path) -> Result<(), BatchError> {
-    let secrets = disk::secrets_of(&output.components().collect::<PathBuf>());
+    let secrets = disk::secrets_of(output);
     match disk::batch_folder_around(&secrets) {
-        Some(folder) if output.file_name().is_some() => {
-            Err(DiskFault::Shared(folder).at(&secrets).into())
-        }
-        _ => Ok(()),
+        Some(folder) => Err(DiskFault::Shared(folder).at(&secrets).into()),
+        None => Ok(()),
     }
 }
 

@@ -8,7 +8,11 @@ use super::{
     samples::{self, Sample},
     store::{self, Store},
 };
-use crate::{compute, disk::DiskError, prover::Proved};
+use crate::{
+    compute,
+    disk::{self, DiskError},
+    prover::Proved,
+};
 use rayon::prelude::*;
 use std::{collections::HashSet, slice, thread};
 
@@ -27,7 +31,7 @@ pub(super) fn prove(run: &Run<'_>) -> Result<Outcome, BatchError> {
         let path = run.store.proof_path(index);
         // Another run may have got there first.
         if path.exists() {
-            outcome.replaced.push(run.set_aside(&path, &store::proof_name(index), flaw)?);
+            outcome.replaced.push(run.set_aside(&path, &disk::proof_name(index), flaw)?);
         }
     }
     outcome.already_done = done.len();

@@ -8,7 +8,7 @@ use super::{
     terms::Terms,
 };
 use crate::{
-    disk::{self, At, Destination, DiskError, Holds, Outputs, Staged},
+    disk::{self, At, Destination, DiskError, Holds, Outputs, Staged, index_in, proof_name},
     format::Digest,
     proof::{Opening, Proof},
 };
@@ -31,8 +31,9 @@ pub(super) struct Store {
 impl Store {
     pub(super) fn open(output: &Path, data: &Path, terms: Terms) -> Result<Self, BatchError> {
         let (output, destination) = if terms.variant.aggregate {
+            let destination = Outputs::new([data]).reserve(output, Holds::Public)?;
             place::check_secrets(output)?;
-            (output.to_owned(), Some(Outputs::new([data]).reserve(output, Holds::Public)?))
+            (output.to_owned(), Some(destination))
         } else {
             (place::make_folder(output, data)?, None)
         };
@@ -198,16 +199,6 @@ impl Store {
     fn digest_path(&self, index: usize) -> PathBuf {
         self.secrets.join(format!("{index:06}.digest"))
     }
-}
-
-pub(crate) fn proof_name(index: usize) -> String {
-    format!("{index:06}.proof")
-}
-
-/// The index for which [`proof_name`] gives this.
-pub(crate) fn index_in(name: &str) -> Option<usize> {
-    let index = name.strip_suffix(".proof")?.parse().ok()?;
-    (proof_name(index) == name).then_some(index)
 }
 
 /// `None` if it is missing or damaged.

@@ -56,7 +56,7 @@ pub enum DiskFault {
     #[error("this exists and is not a proof; choose another name")]
     Taken,
     /// A private output would lie in this folder of proofs.
-    #[error("this would be private, but {} is a folder of proofs to be shared; choose another place", .0.display())]
+    #[error("this would be private, but {} holds a batch's proofs, or has its openings beside it, and so is to be shared; choose another place", .0.display())]
     Shared(PathBuf),
 }
 

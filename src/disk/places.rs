@@ -22,6 +22,17 @@ pub(crate) fn secrets_of(output: &Path) -> PathBuf {
     with_suffix(output, ".openings")
 }
 
+/// What a batch calls the proof of a sample.
+pub(crate) fn proof_name(index: usize) -> String {
+    format!("{index:06}.proof")
+}
+
+/// The index for which [`proof_name`] gives this.
+pub(crate) fn index_in(name: &str) -> Option<usize> {
+    let index = name.strip_suffix(".proof")?.parse().ok()?;
+    (proof_name(index) == name).then_some(index)
+}
+
 pub(crate) fn is_secrets_folder(path: &Path) -> bool {
     path.extension().is_some_and(|ending| ending == "openings") && path.is_dir()
 }
@@ -45,7 +56,22 @@ pub(crate) fn batch_folder_around(path: &Path) -> Option<PathBuf> {
         secrets_of(folder).join(JOB_FILE).is_file()
             && folder.canonicalize().is_ok_and(|folder| real.starts_with(folder))
     };
-    typed.ancestors().skip(1).chain(real.ancestors()).find(holds_it).map(Path::to_owned)
+    let recorded = typed.ancestors().skip(1).chain(real.ancestors()).find(holds_it);
+    recorded
+        .or_else(|| real.ancestors().find(|folder| looks_like_batch(folder)))
+        .map(Path::to_owned)
+}
+
+/// A copy of a batch's folder has no secrets beside it, but is still mostly numbered proofs.
+fn looks_like_batch(folder: &Path) -> bool {
+    const LOOKED_AT: usize = 64;
+    let entries = folder.read_dir().into_iter().flatten().flatten().take(LOOKED_AT);
+    let files: Vec<_> = entries.map(|entry| entry.path()).filter(|path| !path.is_dir()).collect();
+    let is_shared_proof = |path: &&PathBuf| {
+        path.file_name().and_then(|name| index_in(name.to_str()?)).is_some()
+            && !with_suffix(path, ".opening").exists()
+    };
+    2 * files.iter().filter(is_shared_proof).count() > files.len()
 }
 
 /// Renames an opening whose proof is not here: that may have been moved, or shared as a link.

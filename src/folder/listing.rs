@@ -1,9 +1,6 @@
 //! Sorts the files in and below a folder by what they hold.
 
-use crate::{
-    batch::{index_in, proof_name},
-    disk::{At, Contents, DiskError, DiskFault},
-};
+use crate::disk::{self, At, Contents, DiskError, DiskFault, index_in, proof_name};
 use serde::Serialize;
 use std::{
     collections::BTreeMap,

@@ -156,6 +156,10 @@ fn nothing_private_goes_in_a_folder_of_proofs() {
             desk.fails(&line, "to be shared");
         }
     }
+    let from_inside = desk.shell("cd proofs/inner && zkwnn prove-batch ../../images.idx -o .");
+    assert!(String::from_utf8_lossy(&from_inside.stderr).contains("to be shared"));
+    desk.write("copy/000000.proof", desk.read("proofs/000000.proof"));
+    desk.fails("prove seven.png -o copy/x.proof", "to be shared");
     assert_eq!(walkdir::WalkDir::new(desk.path("proofs")).into_iter().count(), 3);
     desk.ok("key ram.wnn -o proofs/ram.key");
     desk.ok("prove seven.png -o proofs/../beside.proof");
