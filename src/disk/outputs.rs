@@ -14,7 +14,7 @@ use crate::{
 use same_file::Handle;
 use std::{
     fs,
-    io::Write,
+    io::{self, Write},
     path::{Path, PathBuf},
 };
 
@@ -30,7 +30,7 @@ pub struct Outputs {
 pub struct Destination {
     /// As the user gave it, for errors.
     named: PathBuf,
-    /// With links followed. A device or a pipe, such as /dev/stdout, has none.
+    /// With links followed. A device, a pipe or a file that is standard output has none.
     real: Option<PathBuf>,
     holds: Holds,
 }
@@ -90,9 +90,9 @@ impl Outputs {
         let named = path.to_owned();
         if path == "-" {
             return Err(DiskFault::Dash.at(path));
-        } else if path.is_dir() {
+        } else if path.is_dir() || path.to_string_lossy().ends_with(std::path::is_separator) {
             return Err(DiskFault::Folder.at(path));
-        } else if path.exists() && !path.is_file() {
+        } else if path.exists() && !path.is_file() || own_stream(path).is_some() {
             return Ok(Destination { named, real: None, holds });
         }
 
@@ -134,7 +134,10 @@ impl Destination {
         fill: impl FnOnce(&mut dyn Write) -> Result<(), DiskError>,
     ) -> Result<(), DiskError> {
         let Some(real) = &self.real else {
-            return fill(&mut fs::File::create(&self.named).writing(&self.named)?);
+            return match own_stream(&self.named) {
+                Some(mut stream) => fill(&mut stream),
+                None => fill(&mut fs::File::create(&self.named).writing(&self.named)?),
+            };
         };
         let staged = Staged::filled(real, self.holds, fill)?;
         let _claim = Claim::new(real)?;
@@ -209,6 +212,19 @@ fn check_private(path: &Path) -> Result<(), DiskError> {
     match places::batch_folder_around(path) {
         Some(folder) => Err(DiskFault::Shared(folder).at(path)),
         None => Ok(()),
+    }
+}
+
+/// Standard output or error, if that goes to this file, as /dev/stdout does after `>> log`.
+/// Replacing the file would lose all else that is written there.
+fn own_stream(path: &Path) -> Option<Box<dyn Write>> {
+    let file = handle(path)?;
+    if Handle::stdout().is_ok_and(|stdout| stdout == file) {
+        Some(Box::new(io::stdout()))
+    } else if Handle::stderr().is_ok_and(|stderr| stderr == file) {
+        Some(Box::new(io::stderr()))
+    } else {
+        None
     }
 }
 

@@ -63,11 +63,24 @@ fn an_ordinary_output_is_replaced_and_an_empty_file_takes_a_proof() {
 }
 
 #[test]
+fn an_output_that_is_standard_output_keeps_what_else_is_there() {
+    let desk = Desk::new();
+    assert!(
+        desk.shell("echo earlier > log; zkwnn eval digits.jsonl --scores log >> log")
+            .status
+            .success()
+    );
+    let log = desk.text("log");
+    assert!(log.starts_with("earlier") && log.contains("correct") && log.lines().count() == 92);
+}
+
+#[test]
 fn no_two_outputs_are_one_file() {
     let desk = Desk::new();
     desk.fails(&format!("train {PETS} -o both --report ./both"), "two outputs");
     desk.fails(&format!("evolve {PETS} -o both --report both"), "two outputs");
     desk.fails("eval digits.jsonl --scores both --report both", "two outputs");
+    desk.fails("prove seven.png -o new/", "this is a folder");
     desk.fails("prove seven.png -o -", "only for input");
 }
 
