@@ -75,20 +75,27 @@ impl Aggregate<'_> {
     /// by chunk, since the secret that signed them is gone.
     fn is_finished(&self, outcome: &mut Outcome) -> Result<bool, BatchError> {
         let output = &self.run.store.output;
-        if !output.is_file() {
+        if !self.run.store.has_aggregate() {
             return Ok(false);
         }
-        let Some(flaw) = self.audit_output()? else { return Ok(true) };
+        let order = self.order_text().into_bytes();
+        let earlier_order = store::read(&self.order_path())?;
+        let Some(flaw) = self.audit_output()? else {
+            if earlier_order != Some(order) {
+                self.run.store.keep_damaged(&self.order_path())?;
+                self.write_order()?;
+            }
+            return Ok(true);
+        };
+        if earlier_order.is_some_and(|earlier| earlier != order) {
+            return Err(BatchError::SamplesChanged);
+        }
         let name = output.file_name().unwrap_or_default().to_string_lossy();
         outcome.replaced.push(self.run.set_aside(output, &name, flaw)?);
         Ok(false)
     }
 
     fn audit_output(&self) -> Result<Option<Flaw>, BatchError> {
-        let earlier_order = store::read(&self.order_path())?;
-        if earlier_order.is_some_and(|earlier| earlier != self.order_text().as_bytes()) {
-            return Err(BatchError::SamplesChanged);
-        }
         let proof = store::read_proof(&self.run.store.output)?;
         let verified = self.auditor.verify(vec![proof]).remove(0);
         let Some(verified) = verified.filter(|all| all.claims().len() == self.order.len()) else {
@@ -177,8 +184,13 @@ impl Aggregate<'_> {
         })
     }
 
+    fn write_order(&self) -> Result<(), BatchError> {
+        Ok(Staged::new(&self.order_path(), Holds::Secret, self.order_text().as_bytes())?
+            .replace()?)
+    }
+
     fn join(&self) -> Result<(), BatchError> {
-        Staged::new(&self.order_path(), Holds::Secret, self.order_text().as_bytes())?.replace()?;
+        self.write_order()?;
         let destination = self.run.store.destination.as_ref().expect("an aggregate has one");
         Ok(destination.write_with(|file| {
             for number in self.all_chunks() {

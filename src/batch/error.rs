@@ -26,10 +26,10 @@ pub enum BatchError {
     #[error("{} is not a proof, or was made with another model or other options; use a new output", .0.display())]
     Occupied(PathBuf),
     /// This record is of another job.
-    #[error("the output belongs to a job with another model, other options or other data ({}); use a new output", .0.display())]
+    #[error("the output belongs to a job with another model, other options or other data, by {}; use a new output, or remove that file if it is damaged", .0.display())]
     OtherJob(PathBuf),
     /// This manifest lists other samples.
-    #[error("the data is not the one in {}; use a new output", .0.display())]
+    #[error("the data is not the one in {}; use a new output, or remove that file if it is damaged", .0.display())]
     OtherData(PathBuf),
     /// The sample with this index was another one when it was proved.
     #[error("sample {0} is not the one that was proved before; use a new output")]

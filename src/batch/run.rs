@@ -56,7 +56,8 @@ impl<'a> Run<'a> {
         name: &str,
         flaw: Flaw,
     ) -> Result<Replaced, BatchError> {
-        let replaced = self.store.set_aside(file, name, flaw)?;
+        let kept_as = self.store.set_aside(file, name)?;
+        let replaced = Replaced { file: file.to_owned(), flaw, kept_as };
         (self.observe)(Event::Replaced(&replaced));
         Ok(replaced)
     }

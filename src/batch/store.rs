@@ -3,7 +3,6 @@
 use super::{
     error::BatchError,
     place,
-    report::{Flaw, Replaced},
     samples::{Sample, Samples},
     terms::Terms,
 };
@@ -39,16 +38,15 @@ impl Store {
         };
         let store = Self { terms, secrets: disk::secrets_of(&output), output, destination };
         let record = store.secrets.join(disk::JOB_FILE);
-        if !record.exists() {
+        if !store.has_record(&record)? {
             store.check_no_other_work()?;
         }
 
         disk::create_secret_folder(&store.secrets)?;
         let _lock = store.lock()?;
-        if !record.exists() {
+        if !store.has_record(&record)? {
+            store.keep_damaged(&record)?;
             Staged::new(&record, Holds::Secret, &store.terms.to_json())?.create()?;
-        } else if !store.terms.are_in(&disk::read(&record)?) {
-            return Err(BatchError::OtherJob(record));
         }
         store.remove_partial_files()?;
         Ok(store)
@@ -62,12 +60,29 @@ impl Store {
         Ok(file)
     }
 
+    /// Whether the job's record is there and can be read. Another job's is an error.
+    fn has_record(&self, record: &Path) -> Result<bool, BatchError> {
+        match read(record)?.and_then(|json| self.terms.are_in(&json)) {
+            Some(true) => Ok(true),
+            Some(false) => Err(BatchError::OtherJob(record.to_owned())),
+            None => Ok(false),
+        }
+    }
+
+    /// Moves a record that is about to be written again out of the way, if it is there.
+    pub(super) fn keep_damaged(&self, record: &Path) -> Result<(), DiskError> {
+        if record.exists() {
+            self.set_aside(record, &record.file_name().unwrap_or_default().to_string_lossy())?;
+        }
+        Ok(())
+    }
+
     /// Without a record that the output is this job's, nothing of another's may be moved.
     fn check_no_other_work(&self) -> Result<(), BatchError> {
         let paths = if self.output.is_dir() {
             self.proved()?.into_iter().map(|index| self.proof_path(index)).collect()
         } else {
-            Vec::from_iter(self.output.is_file().then(|| self.output.clone()))
+            Vec::from_iter(self.has_aggregate().then(|| self.output.clone()))
         };
         for path in paths {
             if !read_proof(&path)?.is_some_and(|proof| self.terms.describes(proof.statement())) {
@@ -75,6 +90,11 @@ impl Store {
             }
         }
         Ok(())
+    }
+
+    /// An empty file, such as `mktemp` makes, is none.
+    pub(super) fn has_aggregate(&self) -> bool {
+        self.output.metadata().is_ok_and(|file| file.is_file() && file.len() > 0)
     }
 
     fn remove_partial_files(&self) -> Result<(), DiskError> {
@@ -97,11 +117,17 @@ impl Store {
         };
         let mut listed = 0;
         if path.exists() {
-            for earlier in BufReader::new(File::open(&path).reading(&path)?).lines() {
-                if listed >= samples.source.count() || earlier.reading(&path)? != line(listed) {
+            for earlier in BufReader::new(File::open(&path).reading(&path)?).split(b'\n') {
+                let earlier = earlier.reading(&path)?;
+                if listed < samples.source.count() && earlier == line(listed).as_bytes() {
+                    listed += 1;
+                } else if is_manifest_line(&earlier, listed) {
                     return Err(BatchError::OtherData(path));
+                } else {
+                    self.keep_damaged(&path)?;
+                    listed = 0;
+                    break;
                 }
-                listed += 1;
             }
         }
         if listed < samples.end {
@@ -171,12 +197,7 @@ impl Store {
 
     /// Moves a bad file in among the secrets, as `NAME.1` or the like. An opening of that name
     /// follows, as `NAME.1.opening`.
-    pub(super) fn set_aside(
-        &self,
-        file: &Path,
-        name: &str,
-        flaw: Flaw,
-    ) -> Result<Replaced, DiskError> {
+    pub(super) fn set_aside(&self, file: &Path, name: &str) -> Result<PathBuf, DiskError> {
         let opening_of = |path: &Path| disk::with_suffix(path, ".opening");
         let mut numbered = (1..).map(|number| self.secrets.join(format!("{name}.{number}")));
         let is_free = |path: &PathBuf| !path.exists() && !opening_of(path).exists();
@@ -189,7 +210,7 @@ impl Store {
         if opening.exists() {
             disk::rename_new(&opening, &opening_of(&kept_as))?;
         }
-        Ok(Replaced { file: file.to_owned(), flaw, kept_as })
+        Ok(kept_as)
     }
 
     fn opening_path(&self, index: usize) -> PathBuf {
@@ -199,6 +220,13 @@ impl Store {
     fn digest_path(&self, index: usize) -> PathBuf {
         self.secrets.join(format!("{index:06}.digest"))
     }
+}
+
+/// Whether a line is sound, whatever source it names.
+fn is_manifest_line(line: &[u8], index: usize) -> bool {
+    serde_json::from_slice::<serde_json::Value>(line).is_ok_and(|line| {
+        line["index"] == index && line["name"] == proof_name(index) && line["source"].is_string()
+    })
 }
 
 /// `None` if it is missing or damaged.

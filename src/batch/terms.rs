@@ -46,8 +46,9 @@ impl Terms {
         serde_json::to_vec_pretty(&self.stored()).expect("a record is plain data")
     }
 
-    pub(super) fn are_in(&self, json: &[u8]) -> bool {
-        serde_json::from_slice::<v1::Job>(json).is_ok_and(|record| record == self.stored())
+    /// `None` if the record is damaged.
+    pub(super) fn are_in(&self, json: &[u8]) -> Option<bool> {
+        Some(serde_json::from_slice::<v1::Job>(json).ok()? == self.stored())
     }
 
     fn stored(&self) -> v1::Job {

@@ -92,3 +92,20 @@ fn another_jobs_proofs_are_left_alone_where_there_is_no_record() {
     desk.fails(&format!("{BATCH} -o out"), "another model");
     assert_eq!(desk.read("out/000000.proof"), desk.read("bloom.proof"));
 }
+
+#[test]
+fn damaged_records_are_written_again() {
+    let desk = desk_with(2);
+    let line = format!("{BATCH} -o all.proof --aggregate");
+    desk.write("all.proof", "");
+    desk.ok(&line);
+    for name in
+        ["job.json", "manifest.jsonl", "order.txt"].map(|name| format!("all.proof.openings/{name}"))
+    {
+        let whole = desk.read(&name);
+        desk.write(&name, &whole[..whole.len() - 3]);
+        assert_eq!(desk.ok(&line)["already_done"], 2);
+        assert_eq!(desk.read(&name), whole);
+        assert!(desk.path(&format!("{name}.1")).exists());
+    }
+}
