@@ -81,6 +81,10 @@ impl Verify {
                 self.opening.is_none() && self.save_input.is_none(),
                 "an opening belongs to one proof, not a folder; see --openings"
             );
+            ensure!(
+                self.proof.exists(),
+                "--openings goes with a folder or a file, and this is neither"
+            );
             return folder::verify(&self.proof, self.openings.as_deref(), &checker, output);
         }
         let given = self.read_proof()?;

@@ -58,7 +58,13 @@ impl Listing {
         // A damaged opening, and a batch's other secrets, are known only by their names.
         let is_named_as_secret =
             file.name.ends_with(".opening") || file.name.contains(".openings/");
+        let name = file.name.rsplit('/').next().unwrap_or_default();
+        let is_unfinished =
+            name.starts_with(disk::PARTIAL) || name.starts_with('.') && name.ends_with(".staged");
         match contents {
+            Ok(Contents::Proof | Contents::Empty) if is_unfinished => {
+                self.others.push(file.passed_over("this is the unfinished work of a run"));
+            }
             Ok(Contents::Proof) => self.proofs.push(file),
             Ok(Contents::Reveal) => {
                 self.secrets.push(file.name.clone());

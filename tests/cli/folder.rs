@@ -52,6 +52,7 @@ fn every_file_is_checked_or_named() {
     desk.write("in/carol.proof (1)", &proof[..2]);
     desk.write("in/late/dave", &proof);
     desk.write("in/late/secret", desk.read("ram.proof.opening"));
+    desk.write("in/.000008.proof.staged", &proof);
     desk.write("in/notes.txt", "hello");
     assert!(desk.shell("mkfifo in/pipe in/pipe.proof").status.success());
 
@@ -60,7 +61,10 @@ fn every_file_is_checked_or_named() {
     assert_eq!(each(&report["entries"], "file"), files);
     let verdicts = json!(["accepted", "accepted", "rejected", "accepted", "rejected"]);
     assert_eq!(each(&report["entries"], "verdict"), verdicts);
-    assert_eq!(each(&report["not_checked"], "file"), json!(["notes.txt", "pipe"]));
+    assert_eq!(
+        each(&report["not_checked"], "file"),
+        json!([".000008.proof.staged", "notes.txt", "pipe"])
+    );
     assert_eq!(report["secrets"], json!(["late/secret"]));
     let text = desk.prints(1, "verify in --key ram.key");
     assert!(text.contains(r#"SECRET: "late/secret""#) && text.contains("notes.txt"), "{text}");
