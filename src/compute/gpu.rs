@@ -1,5 +1,7 @@
 //! WebGPU, natively and in the browser, within its default limits.
 
+#[cfg(target_arch = "wasm32")]
+mod browser;
 mod device;
 mod infer;
 mod msm;

@@ -4,10 +4,10 @@ use crate::{compute::packed::Pasta, field::bits};
 use futures_channel::oneshot::{self, Canceled, Receiver};
 use std::{
     fmt,
-    ops::Range,
+    ops::{Deref, Range},
     sync::{Arc, OnceLock},
 };
-use wgpu::{Buffer, BufferUsages, ComputePipeline};
+use wgpu::{BufferUsages, ComputePipeline};
 
 /// Threads in a workgroup, in every shader.
 pub(super) const WORKGROUP: usize = 64;
@@ -43,6 +43,24 @@ pub struct Gpu {
     pub(crate) round_trips: std::sync::Mutex<Vec<usize>>,
 }
 
+/// A buffer that is freed when it is dropped. In a browser, wgpu's own waits for the garbage
+/// collector, which does not know how much memory it holds.
+pub(super) struct Buffer(wgpu::Buffer);
+
+impl Deref for Buffer {
+    type Target = wgpu::Buffer;
+
+    fn deref(&self) -> &wgpu::Buffer {
+        &self.0
+    }
+}
+
+impl Drop for Buffer {
+    fn drop(&mut self) {
+        self.0.destroy();
+    }
+}
+
 /// One launch of a kernel: its storage buffers, in binding order, and its workgroups.
 pub(super) struct Dispatch<'a> {
     pub(super) buffers: Vec<&'a Buffer>,
@@ -67,7 +85,10 @@ impl Gpu {
         if info.device_type == wgpu::DeviceType::Cpu && !allow_software {
             return Err(GpuError::NoAdapter);
         }
-        let (device, queue) = adapter.request_device(&Default::default()).await.map_err(failed)?;
+        let request = || adapter.request_device(&Default::default());
+        #[cfg(target_arch = "wasm32")]
+        let request = || super::browser::naming_no_limits(request);
+        let (device, queue) = request().await.map_err(failed)?;
 
         let failure = Arc::new(OnceLock::new());
         let on_error = failure.clone();
@@ -143,12 +164,12 @@ impl Gpu {
 
     fn allocate(&self, bytes: usize, usage: BufferUsages) -> Buffer {
         let size = bytes as u64;
-        self.device.create_buffer(&wgpu::BufferDescriptor {
+        Buffer(self.device.create_buffer(&wgpu::BufferDescriptor {
             label: None,
             size,
             usage,
             mapped_at_creation: false,
-        })
+        }))
     }
 
     /// Submits the dispatches, in order, and reads some bytes of `output` back.

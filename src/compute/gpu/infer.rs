@@ -1,6 +1,6 @@
 //! Batch inference with infer.wgsl.
 
-use super::device::{Dispatch, Gpu, GpuError, WORKGROUP, failed};
+use super::device::{Buffer, Dispatch, Gpu, GpuError, WORKGROUP, failed};
 use crate::{
     field::Fp,
     model::{Filter, Hash, Model, Pool},
@@ -16,8 +16,8 @@ pub struct GpuModel {
     gpu: Gpu,
     model: Model,
     kernel: wgpu::ComputePipeline,
-    wires: wgpu::Buffer,
-    votes: wgpu::Buffer,
+    wires: Buffer,
+    votes: Buffer,
 }
 
 impl GpuModel {

@@ -1,6 +1,6 @@
 //! Carries out MSM plans with msm.wgsl. The table stays on the device.
 
-use super::device::{Dispatch, Gpu, GpuError, WORKGROUP, check_size, failed};
+use super::device::{Buffer, Dispatch, Gpu, GpuError, WORKGROUP, check_size, failed};
 use crate::{
     compute::{
         cpu_msm::Table,
@@ -24,7 +24,7 @@ pub(crate) struct GpuTable {
     gpu: Gpu,
     kernel: wgpu::ComputePipeline,
     windows: Windows,
-    entries: wgpu::Buffer,
+    entries: Buffer,
 }
 
 /// The work of one round trip.
