@@ -38,8 +38,9 @@ pub use error::ProveError;
 use prepare::fresh_rng;
 pub use prepare::{Disclosure, random_bytes};
 use rand_chacha::ChaCha20Rng;
-use std::sync::Arc;
+use std::{sync::Arc, time::Duration};
 pub use task::Stage;
+use web_time::Instant;
 
 /// A proof of one input.
 #[derive(Clone, Debug)]
@@ -97,11 +98,24 @@ impl Prover {
             Backend::Auto => {
                 let cpu = on_cpu();
                 let Some(gpu) = cpu.contender().await else { return Ok(cpu) };
-                let cpu_time = cpu.warm_time(batch).await?;
-                let gpu_wins = gpu.warm_time(batch).await.is_ok_and(|time| time < cpu_time);
-                Ok(if gpu_wins { gpu } else { cpu })
+                // The first run also pays for fresh memory.
+                cpu.trial(batch, None).await?;
+                let time = cpu.trial(batch, None).await?;
+                Ok(if gpu.beats(time, batch).await { gpu } else { cpu })
             }
         }
+    }
+
+    /// A prover on a real GPU, if there is one that takes less than `time` for a proof. Its trial
+    /// is dropped as soon as it has taken that long.
+    pub async fn on_faster_gpu(&self, time: Duration) -> Option<Self> {
+        let gpu = self.contender().await?;
+        gpu.beats(time, 1).await.then_some(gpu)
+    }
+
+    async fn beats(&self, time: Duration, batch: usize) -> bool {
+        self.engine.warm_up().await.is_ok()
+            && self.trial(batch, Some(time)).await.is_ok_and(|taken| taken < time)
     }
 
     /// The prover that [`Backend::Auto`] times against this one: on a GPU, if there is a real one.
@@ -184,7 +198,7 @@ impl Prover {
         };
         report(Stage::Witness);
         let (tasks, waiting) = prepare::all(&self.circuit, chunks, disclosure, place, rng)?;
-        let transcripts = self.engine.prove(tasks, report).await?;
+        let transcripts = self.engine.prove(tasks, report, None).await?;
         let mut finished = Vec::new();
         for ((statement, openings), transcript) in waiting.into_iter().zip(transcripts) {
             finished.push((Chunk { statement, transcript, signature: None }, openings));
@@ -192,16 +206,18 @@ impl Prover {
         Ok(finished)
     }
 
-    /// The time of a second run on blank inputs. The first also pays for compiling shaders.
-    async fn warm_time(&self, batch: usize) -> Result<std::time::Duration, ProveError> {
+    /// The time that proving blank inputs takes. A GPU gives up after `limit`.
+    async fn trial(&self, batch: usize, limit: Option<Duration>) -> Result<Duration, ProveError> {
         let blank = vec![0; self.circuit.model().input().bytes()];
         let inputs = vec![blank.as_slice(); batch];
-        let place =
-            self.circuit.variant().aggregate.then_some(Place { job: [0; 32], index: 0, count: 1 });
-        let chunks: Vec<_> = inputs.chunks(if place.is_some() { batch } else { 1 }).collect();
-        self.prove_chunks(&chunks, &Disclosure::default(), place, fresh_rng).await?;
-        let start = web_time::Instant::now();
-        self.prove_chunks(&chunks, &Disclosure::default(), place, fresh_rng).await?;
+        let is_aggregate = self.circuit.variant().aggregate;
+        let place = is_aggregate.then_some(Place { job: [0; 32], index: 0, count: 1 });
+        let chunks: Vec<_> = inputs.chunks(if is_aggregate { batch } else { 1 }).collect();
+
+        let start = Instant::now();
+        let (tasks, _) =
+            prepare::all(&self.circuit, &chunks, &Disclosure::default(), place, fresh_rng)?;
+        self.engine.prove(tasks, |_| (), limit.map(|limit| start + limit)).await?;
         Ok(start.elapsed())
     }
 }

@@ -9,7 +9,7 @@ use super::{
     task::{Stage, Task},
 };
 #[cfg(feature = "gpu")]
-use crate::compute::{Gpu, gpu::GpuTable};
+use crate::compute::{Gpu, GpuError, gpu::GpuTable, msm::Msm};
 use crate::{
     circuit::Circuit,
     compute::{
@@ -21,6 +21,7 @@ use crate::{
     proof_system::params,
 };
 use std::sync::Arc;
+use web_time::Instant;
 
 #[derive(Clone)]
 pub(super) enum Engine {
@@ -102,16 +103,32 @@ impl Engine {
         }
     }
 
-    /// Each task's transcript.
+    /// Has a GPU compile its shader, which only its first proof would wait for.
+    pub(super) async fn warm_up(&self) -> Result<(), ProveError> {
+        #[cfg(feature = "gpu")]
+        if let Self::Ours { gpu: Some(gpu), .. } = self {
+            gpu.multiply(&[Msm(vec![(0, [1, 0, 0, 0])])]).await?;
+        }
+        Ok(())
+    }
+
+    /// Each task's transcript. A GPU starts no round after `deadline`.
+    #[cfg_attr(not(feature = "gpu"), expect(unused_variables))]
     pub(super) async fn prove(
         &self,
         tasks: Vec<Task>,
         report: impl Fn(Stage),
+        deadline: Option<Instant>,
     ) -> Result<Vec<Vec<u8>>, ProveError> {
         match self {
             #[cfg(feature = "gpu")]
             Self::Ours { key, gpu: Some(gpu), .. } => {
-                let multiply = |msms: Vec<_>| async move { Ok(gpu.multiply(&msms).await?) };
+                let multiply = |msms: Vec<_>| async move {
+                    if deadline.is_some_and(|deadline| Instant::now() > deadline) {
+                        return Err(GpuError::Failed("it is slower than the CPU".into()).into());
+                    }
+                    Ok(gpu.multiply(&msms).await?)
+                };
                 lockstep::run(&**key, tasks, report, multiply).await
             }
             Self::Ours { key, table, .. } => {

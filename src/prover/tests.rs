@@ -156,3 +156,14 @@ fn auto_never_tries_a_software_adapter() {
     // Software would lose the race anyway, so the test is that it never enters.
     assert_eq!(block_on(prover.contender()).is_none(), is_software);
 }
+
+#[cfg(feature = "gpu")]
+#[test]
+fn a_trial_that_has_lost_is_dropped() {
+    let model = Shape::small(Filter::Ram).model(0);
+    let prover = block_on(Prover::new(&model, Variant::default(), Backend::Gpu)).unwrap();
+    let Engine::Ours { gpu: Some(table), .. } = &prover.engine else { panic!("not on the GPU") };
+    assert!(!block_on(prover.beats(Duration::ZERO, 1)));
+    assert_eq!(table.gpu().round_trips.lock().unwrap().len(), 1, "only the warm-up");
+    assert!(block_on(prover.beats(Duration::from_secs(3600), 1)));
+}
