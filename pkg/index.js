@@ -27,7 +27,8 @@ function once(start) {
 async function read(file) {
   // Node cannot fetch a file. The name is kept from bundlers, which would look for it.
   const files = "node:fs/promises";
-  if (file.protocol === "file:") return (await import(/* webpackIgnore: true */ /* @vite-ignore */ files)).readFile(file);
+  if (file.protocol === "file:")
+    return (await import(/* webpackIgnore: true */ /* @vite-ignore */ files)).readFile(file);
   const response = await fetch(file);
   if (!response.ok) throw new Error(`${file} could not be loaded`);
   return new Uint8Array(await response.arrayBuffer());

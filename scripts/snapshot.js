@@ -20,7 +20,7 @@ const leb = (number) => (number < 64 ? [number] : [(number & 127) | 128, ...leb(
 
 /** @param {Buffer} module */
 function* sections(module) {
-  for (let at = HEADER_BYTES; at < module.length; ) {
+  for (let at = HEADER_BYTES; at < module.length;) {
     const id = module[at++];
     let size = 0;
     for (let shift = 0, byte = 128; byte & 128; shift += 7) {

@@ -27,7 +27,9 @@ test("the device opens in a browser that refuses limits it does not know", async
   const page = await visitWith(() => {
     const request = GPUAdapter.prototype.requestDevice;
     GPUAdapter.prototype.requestDevice = async function (descriptor) {
-      const unknown = Object.keys(descriptor?.requiredLimits ?? {}).find((name) => /In(Vertex|Fragment)Stage/.test(name));
+      const unknown = Object.keys(descriptor?.requiredLimits ?? {}).find((name) =>
+        /In(Vertex|Fragment)Stage/.test(name),
+      );
       if (unknown) throw new DOMException(`The limit "${unknown}" is not recognized.`, "OperationError");
       return request.call(this, descriptor);
     };
