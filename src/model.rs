@@ -24,7 +24,7 @@ pub(crate) use infer::{BLOCK, Block};
 pub use infer::{Prediction, winner};
 pub use pooling::{Pool, Pooling};
 use serde::Serialize;
-use std::{collections::HashSet, ops::RangeInclusive, sync::Arc};
+use std::{collections::HashSet, ops::{Range, RangeInclusive}, sync::Arc};
 
 /// The most classes that a model may have: one vote for each must fit in a field element.
 pub const MAX_CLASSES: usize = 200;
@@ -203,6 +203,13 @@ impl Model {
     /// Whether an entry of a filter's table votes for a class.
     pub fn vote(&self, filter: usize, entry: usize, class: usize) -> bool {
         self.table(class / MASK_BITS, filter)[entry] >> (class % MASK_BITS) & 1 == 1
+    }
+
+    /// An entry's votes for up to 16 classes, the first in the lowest bit.
+    #[inline]
+    pub(crate) fn votes(&self, filter: usize, entry: usize, classes: Range<usize>) -> u16 {
+        let first = (filter * self.entries() + entry) * self.classes() + classes.start;
+        self.parts.vote_bits(first, classes.len())
     }
 
     /// One filter's votes for one group of [`MASK_BITS`] classes.

@@ -111,9 +111,11 @@ pub(super) fn coefficients(model: &Model, group: usize, filter: usize) -> Vec<Fp
 fn pair(model: &Model, group: usize, filter: usize, low: usize, first_slot: usize) -> Fp {
     let mut bytes = [0; 32];
     let entries = [low, low + model.entries() / 2];
+    let classes = classes(model, group);
     for (slot, entry) in bytes.chunks_mut(GROUP).skip(first_slot).zip(entries) {
-        for (byte, class) in slot.iter_mut().zip(classes(model, group)) {
-            *byte = model.vote(filter, entry, class).into();
+        let votes = model.votes(filter, entry, classes.clone());
+        for (place, byte) in slot.iter_mut().enumerate() {
+            *byte = (votes >> place & 1) as u8;
         }
     }
     Fp::from_repr(bytes).expect("thirty bytes are below the modulus")
