@@ -24,7 +24,11 @@ pub(crate) use infer::{BLOCK, Block};
 pub use infer::{Prediction, winner};
 pub use pooling::{Pool, Pooling};
 use serde::Serialize;
-use std::{collections::HashSet, ops::{Range, RangeInclusive}, sync::Arc};
+use std::{
+    collections::HashSet,
+    ops::{Range, RangeInclusive},
+    sync::Arc,
+};
 
 /// The most classes that a model may have: one vote for each must fit in a field element.
 pub const MAX_CLASSES: usize = 200;

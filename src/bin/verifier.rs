@@ -22,19 +22,15 @@ pub fn prepare() {
     zero_free_memory();
 }
 
-/// What has been freed would be shipped too, unless it is zeros. So all of it is taken again, in
+/// What has been freed would be shipped too, unless it is zeros. So all of it is taken for good, in
 /// ever smaller blocks, each size until the memory has to grow.
 fn zero_free_memory() {
-    let mut blocks = Vec::with_capacity(1 << 16);
-    for size in [1 << 16, 1 << 12, 1 << 8, 1 << 5] {
+    for size in [1 << 16, 1 << 12, 1 << 8, 1 << 5, 1] {
         let pages = memory_size(0);
         while memory_size(0) == pages {
-            blocks.push(black_box(vec![0u8; size]));
+            black_box(vec![0u8; size].leak());
         }
     }
-    // Dropping the list would leave its addresses behind.
-    blocks.fill(Vec::new());
-    black_box(blocks);
 }
 
 fn main() {
