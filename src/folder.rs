@@ -6,6 +6,7 @@ mod reveals;
 
 use crate::{
     disk::{self, DiskError},
+    format::Digest,
     proof::{Seal, link::Link},
     verifier::{
         Accepted, Cause, Count, Refusal, Rejection, Requirements, Verdict, Verified, Verifier,
@@ -15,7 +16,10 @@ use crate::{
 use listing::{File, Listing};
 pub use listing::{Gap, PassedOver};
 use reveals::Reveals;
-use std::{collections::HashSet, path::Path};
+use std::{
+    collections::{HashMap, HashSet},
+    path::Path,
+};
 
 /// Proofs that are in memory at once: this many, or fewer that fill these bytes.
 const GROUP_PROOFS: usize = 512;
@@ -110,7 +114,7 @@ impl FolderCheck<'_> {
             reveals: self.openings.map(Reveals::of).transpose()?,
             entries: Vec::new(),
             seals: Vec::new(),
-            unsealed: 0,
+            unsealed: HashMap::new(),
         };
         let mut files = listing.proofs.iter().peekable();
         while files.peek().is_some() {
@@ -119,7 +123,7 @@ impl FolderCheck<'_> {
         }
 
         let different_seals: HashSet<_> = tally.seals.iter().map(|(seal, _)| seal).collect();
-        let inputs = different_seals.len() + tally.unsealed;
+        let inputs = different_seals.len() + tally.unsealed.values().sum::<usize>();
         let missed_count = match self.required.count {
             Some(Count::Exactly(wanted)) if wanted.get() != inputs => Some(wanted.get()),
             _ => None,
@@ -170,8 +174,8 @@ struct Tally<'a> {
     entries: Vec<Entry>,
     /// Each accepted seal, with its file.
     seals: Vec<(Seal, String)>,
-    /// The accepted inputs that have no seal.
-    unsealed: usize,
+    /// How many inputs each different unsealed proof is about.
+    unsealed: HashMap<Digest, usize>,
 }
 
 impl Tally<'_> {
@@ -213,11 +217,12 @@ impl Tally<'_> {
                 Err(rejection) => return Err(rejection),
             }
         }
-        for claim in verified.claims() {
-            match claim.seal {
-                Some(seal) => self.seals.push((seal, file.name.clone())),
-                None => self.unsealed += 1,
-            }
+        let seals = verified.claims().iter().filter_map(|claim| claim.seal);
+        self.seals.extend(seals.map(|seal| (seal, file.name.clone())));
+        if verified.claims().iter().all(|claim| claim.seal.is_none()) {
+            // A proof and its short link are one.
+            let bytes = given.proof.shortened().as_ref().unwrap_or(&given.proof).to_bytes();
+            self.unsealed.insert(Digest::of(&bytes), verified.claims().len());
         }
         Ok(accepted)
     }

@@ -28,6 +28,16 @@ fn a_folder_names_its_bad_proofs_and_repeated_seals() {
 }
 
 #[test]
+fn an_unsealed_proof_and_its_link_count_once() {
+    let desk = Desk::new();
+    let proved = desk.ok("prove seven.png --unsealed -o a.proof");
+    desk.rename("a.proof", "entries/a.proof");
+    desk.write("entries/a.txt", proved["link"].as_str().unwrap());
+    desk.ok("verify entries --allow-unsealed --count 1");
+    desk.expect(1, "verify entries --allow-unsealed --count 2");
+}
+
+#[test]
 fn gaps_are_named_and_a_count_requires_the_total() {
     let desk = desk_with(6);
     desk.ok(&format!("{BATCH} -o out"));
