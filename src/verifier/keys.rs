@@ -84,14 +84,14 @@ impl Keys {
     pub(super) fn restore(&self, short: &Chunk, classes: usize) -> Result<Chunk, Rejection> {
         let variant = short.statement.variant();
         let layout = self.layout(variant)?;
-        if short.transcript.len() != layout.short_transcript_bytes() {
-            return Err(Rejection::Malformed);
-        } else if self.model.is_none() {
+        if self.model.is_none() {
             return Err(Rejection::Short);
         }
         let circuit = self.circuit(variant)?;
         if circuit.layout() != layout {
             return Err(Rejection::DamagedKey);
+        } else if short.transcript.len() != layout.short_transcript_bytes() {
+            return Err(Rejection::Malformed);
         }
         let (key, columns) = rayon::join(
             || self.verifying_key(variant),
