@@ -8,8 +8,9 @@ use base64::{Engine, engine::general_purpose::URL_SAFE_NO_PAD};
 pub use unwrap::MAX_TEXT_BYTES;
 use unwrap::{OPENING_MARK, PROOF_MARK, unwrapped};
 
-/// Unwrapping joins a link to the words after it, which may pass for this many more digits.
-const JOINED_DIGITS: usize = 32;
+/// Unwrapping joins a link to the words after it, which pass for more digits up to the next
+/// punctuation. This is a long sentence, and less than a tenth of any link.
+const JOINED_DIGITS: usize = 256;
 
 /// What a link carries.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -107,7 +108,11 @@ impl Link {
         for copy in copies() {
             match read(copy) {
                 Ok(other) if link.agrees_with(&other) => {
-                    link.opening = link.opening.or(other.opening)
+                    link.opening = link.opening.or(other.opening);
+                    // Checking the whole form covers the short one, but not the reverse.
+                    if link.proof.is_short() {
+                        link.proof = other.proof;
+                    }
                 }
                 Err(_) if is_abridged(digits(copy), whole) => {}
                 _ => return Err(FormatError::SeveralLinks),

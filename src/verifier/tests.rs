@@ -329,7 +329,11 @@ fn a_link_survives_mail_and_chat_but_not_damage() {
             format!("{}… <{link}>", &link[..60]),
             format!("[{}...]({link})", &link[..900]),
             format!("{}\n{link}", &link[..900]),
+            format!("{}\nHere is the whole link since the one above was cut\n{link}", &link[..60]),
             link.replace('#', "%23").replace('=', "%3D").replace('&', "&amp;"),
+            link.replace('#', "%2\n3").replace('=', "%\n3D").replace('&', "%2\n6"),
+            wrap(link, "\n").replace('=', "=3D").replace('\n', "=20\r\n"),
+            wrap(link, "\n").replace('=', "=3D").replace('\n', "=E2=80=8B=0A"),
         ];
         forms
             .iter()
@@ -374,8 +378,8 @@ fn a_short_link_fits_in_a_chat_and_restores_to_the_very_same_proof() {
         let [from_short, from_whole] =
             [&short, &whole].map(|proof| verifier.verify(proof, &required).unwrap());
         assert_eq!(from_short.claims(), from_whole.claims());
-        let long = Link { proof: whole, opening: None }.to_whole("");
-        assert!(Link::parse(format!("{link} {long}")).is_ok());
+        let long = Link { proof: whole.clone(), opening: None }.to_whole("");
+        assert_eq!(Link::parse(format!("{link} {long}")).unwrap().proof, whole);
     }
 }
 

@@ -1,5 +1,7 @@
 //! Undoes what mail and chat programs do to a long link.
 
+use percent_encoding::{percent_decode, percent_decode_str};
+
 /// Text that is longer than this is not searched for a link.
 pub const MAX_TEXT_BYTES: usize = 16 << 20;
 
@@ -13,8 +15,13 @@ pub(super) fn unwrapped(text: &[u8]) -> String {
     }
     // A link is ASCII, so without its zero bytes, one that was saved as UTF-16 is the same.
     let narrow: Vec<u8> = text.iter().copied().filter(|&byte| byte != 0).collect();
-    let text = percent_encoding::percent_decode(&narrow).decode_utf8_lossy();
+    // A line break may be escaped, and an escape may be broken by one.
+    let text = joined(&percent_decode(&narrow).decode_utf8_lossy());
+    let text = joined(&percent_decode_str(&with_percent_escapes(&text)).decode_utf8_lossy());
+    text.replace("&amp;", "&")
+}
 
+fn joined(text: &str) -> String {
     let is_padding =
         |c: char| c.is_whitespace() || matches!(c, '>' | '|' | '\u{ad}' | '\u{200b}'..='\u{200f}');
     let mut joined = String::new();
@@ -24,8 +31,20 @@ pub(super) fn unwrapped(text: &[u8]) -> String {
         if joined.ends_with('=') && (!is_mark || piece.starts_with('=')) {
             joined.pop();
         }
-        // It spells a true `=` like this.
-        joined += &piece.replace("=3D", "=");
+        joined += piece;
     }
-    joined.replace("&amp;", "&")
+    joined
+}
+
+/// Respells quoted-printable's `=3D` as `%3D`. No file's base64url starts with such digits.
+fn with_percent_escapes(text: &str) -> String {
+    let is_hex = |digit: &u8| matches!(digit, b'0'..=b'9' | b'A'..=b'F');
+    let mut parts = text.split('=');
+    let mut respelled = parts.next().unwrap_or_default().to_owned();
+    for part in parts {
+        let is_escape = part.as_bytes().get(..2).is_some_and(|pair| pair.iter().all(is_hex));
+        respelled.push(if is_escape { '%' } else { '=' });
+        respelled += part;
+    }
+    respelled
 }
