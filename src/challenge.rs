@@ -4,8 +4,9 @@
 //! challenges, since anyone can write a message that looks like a reply.
 
 use crate::{model::Model, verifier::Accepted};
+use percent_encoding::percent_decode_str;
 
-const PREFIX: &str = "#challenge=";
+const PREFIX: &str = "#challenge";
 const MARK: &str = "[challenge ";
 const NONCE_DIGITS: usize = 32;
 /// A link names its model by this much of the digest.
@@ -66,25 +67,34 @@ impl Challenge {
         Ok(challenge)
     }
 
-    /// Whether a link's fragment is a challenge, whole or not.
-    pub fn is_in(fragment: &str) -> bool {
-        fragment.starts_with(PREFIX)
+    /// Whether some text holds a challenge link, whole or not.
+    pub fn is_in(text: &str) -> bool {
+        unwrapped(text).contains(PREFIX)
     }
 
-    /// Reads what [`Challenge::fragment`] wrote.
-    pub fn parse(fragment: &str) -> Result<Self, ChallengeError> {
-        let fields = form_urlencoded::parse(fragment.trim_start_matches('#').as_bytes());
-        let field = |name: &str| {
-            let found = fields.into_iter().find(|(key, _)| key == name);
-            found.map(|(_, value)| value.into_owned()).ok_or(ChallengeError::Incomplete)
-        };
+    /// Reads what [`Challenge::fragment`] wrote, from some text in which a mail or chat program
+    /// may have wrapped, quoted, escaped or repeated it.
+    pub fn parse(text: &str) -> Result<Self, ChallengeError> {
+        let text = unwrapped(text);
+        text.split(PREFIX).skip(1).find_map(Self::after_prefix).ok_or(ChallengeError::Incomplete)
+    }
+
+    fn after_prefix(text: &str) -> Option<Self> {
+        let (label, rest) = text.split_once("&message")?;
+        let (note, rest) = rest.split_once("&model")?;
         // The nonce comes last, so that a link that has been cut short lacks it.
-        let nonce = field("nonce")?;
-        Ok(Self {
-            nonce: nonce_at_start(&nonce).ok_or(ChallengeError::Incomplete)?.to_owned(),
-            model: field("model")?,
-            label: field("challenge")?,
-            note: field("message")?,
+        let (model, rest) = rest.split_once("&nonce")?;
+        // Quoted-printable mail writes each `=` as `=3D`. Our hexadecimal has no capitals.
+        let escape = if model.starts_with("3D") { "3D" } else { "" };
+        let value = |field: &str| {
+            let encoded = field.strip_prefix(escape)?.replace('+', " ");
+            Some(percent_decode_str(&encoded).decode_utf8_lossy().into_owned())
+        };
+        Some(Self {
+            nonce: nonce_at_start(rest.strip_prefix(escape)?)?.to_owned(),
+            model: value(model)?,
+            label: value(label)?,
+            note: value(note)?,
         })
     }
 
@@ -151,6 +161,17 @@ impl Reply {
     }
 }
 
+/// Keeps only the characters that a link's fields are written in. That drops every `=` as well,
+/// since one at the end of a line may be the link's or the mail's.
+fn unwrapped(text: &str) -> String {
+    // A program that checks links for safety escapes the whole of one inside its own.
+    let is_escaped = text.contains("%23challenge%3D") && !text.contains(PREFIX);
+    let text = if is_escaped { percent_decode_str(text).decode_utf8_lossy() } else { text.into() };
+    // An address bar escapes quote marks and spaces. A link writes its own spaces as `+`.
+    let text = text.replace("%3E%20", "").replace("%20", "").replace("&amp;", "&");
+    text.chars().filter(|&c| c.is_ascii_alphanumeric() || "#&%+*-._".contains(c)).collect()
+}
+
 fn short_digest(model: &Model) -> String {
     format!("{:.MODEL_DIGITS$}", model.digest())
 }
@@ -196,6 +217,32 @@ mod tests {
         }
         let other = Shape::small(Filter::Ram).model(0);
         assert_eq!(seven().check(&other), Err(ChallengeError::OtherModel));
+    }
+
+    #[test]
+    fn a_link_survives_mail() {
+        let challenge = seven();
+        let link = format!("https://example.org/{}", challenge.fragment());
+        let printable = link.replace('=', "=3D");
+        let breaks = ["\n", "\r\n> > ", "\n| ", "=\r\n", "%3E%20"];
+        for (link, line_break) in
+            [&link, &printable].into_iter().flat_map(|l| breaks.map(|b| (l, b)))
+        {
+            for width in 1..link.len() {
+                let lines: Vec<_> =
+                    link.as_bytes().chunks(width).map(String::from_utf8_lossy).collect();
+                let mail = format!("Try this:\n{}\n\nAda", lines.join(line_break));
+                assert_eq!(Challenge::parse(&mail).as_ref(), Ok(&challenge), "{mail}");
+            }
+        }
+        let escaped: String = form_urlencoded::byte_serialize(link.as_bytes()).collect();
+        for mail in [
+            link.replace('&', "&amp;"),
+            format!("{}… <{link}>", &link[..50]),
+            format!("https://safe.example/?url={escaped}&data=1"),
+        ] {
+            assert_eq!(Challenge::parse(&mail).as_ref(), Ok(&challenge), "{mail}");
+        }
     }
 
     #[test]
