@@ -54,6 +54,12 @@ pub mod verifier;
 #[cfg(feature = "web")]
 #[doc(hidden)]
 pub mod web;
+// The page's state needs no browser, so its tests run natively.
+#[cfg(all(test, feature = "prover", not(feature = "web")))]
+#[doc(hidden)]
+pub mod web {
+    pub mod state;
+}
 
 #[cfg(feature = "files")]
 pub use input::{DataOptions, Dataset};

@@ -7,6 +7,7 @@ pub mod page;
 pub mod pool;
 mod protocol;
 pub mod service;
+mod state;
 
 /// Sends a panic's message to the console. Every wasm binary starts with it.
 pub fn start() {

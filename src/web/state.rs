@@ -1,0 +1,173 @@
+//! All that the page knows, and all that it decides. Nothing here touches a browser.
+//!
+//! An [`Action`] of the visitor's or a [`Report`] on some work goes in, and [`Effect`]s come out.
+//! What is shown is a [`View`], derived afresh from the whole state, so that no part of the page
+//! can lag behind another.
+
+mod browser;
+mod challenges;
+mod checks;
+mod effect;
+mod event;
+mod heat;
+mod history;
+mod intake;
+mod models;
+mod notice;
+mod pad;
+mod proving;
+mod sharing;
+#[cfg(test)]
+mod tests;
+mod view;
+
+pub use browser::Browser;
+pub use checks::{Allowance, Question};
+pub use effect::{Effect, Ticket};
+pub use event::{Action, Deletion, Report};
+pub use heat::Heat;
+pub use intake::{Chooser, GivenFile};
+pub use models::Trusted;
+pub use notice::Place;
+pub use pad::{Edit, PEN};
+pub use proving::{Choice, Finished, Order, Timing};
+pub use sharing::Sharing;
+pub use view::{Content, Node, Picture, View};
+
+use crate::prover::Backend;
+use effect::Outbox;
+use std::mem;
+
+/// The page's state. It lives as long as the page does.
+pub struct State {
+    browser: Box<dyn Browser>,
+    outbox: Outbox,
+    tab: Tab,
+    models: models::Models,
+    pad: pad::Pad,
+    heat: heat::HeatMap,
+    proving: proving::Proving,
+    shared: Option<sharing::Shared>,
+    history: history::History,
+    challenges: challenges::Challenges,
+    checks: checks::Checks,
+    notice: Option<notice::Notice>,
+    is_cached: bool,
+    has_asked_to_persist: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Tab {
+    Draw,
+    Check,
+}
+
+impl State {
+    /// A page that waits for [`Action::Navigate`] to say where it is.
+    pub fn new(browser: Box<dyn Browser>, backend: Backend) -> Self {
+        Self {
+            outbox: Outbox::default(),
+            tab: Tab::Check,
+            models: models::Models::new(&*browser),
+            pad: pad::Pad::default(),
+            heat: heat::HeatMap::default(),
+            proving: proving::Proving::on(backend),
+            shared: None,
+            history: history::History::default(),
+            challenges: challenges::Challenges::default(),
+            checks: checks::Checks::default(),
+            notice: None,
+            is_cached: false,
+            has_asked_to_persist: false,
+            browser,
+        }
+    }
+
+    /// Follows something that the visitor did.
+    pub fn act(&mut self, action: Action) -> Vec<Effect> {
+        // A notice is about the visitor's last step, and must not pass for one about the next.
+        self.notice = None;
+        match action {
+            Action::Navigate(fragment) => self.navigate(&fragment),
+            Action::Paste(text) => self.receive_text(text),
+            Action::ChooseFiles(ticket) => self.pad.loading = Some(ticket),
+            Action::Edit(edit) => self.pad.edit(edit),
+            Action::Choose(choice) => self.proving.choose(choice),
+            Action::Prove => self.prove(),
+            Action::Cancel => self.cancel_proof(),
+            Action::Share(how) => self.share(how),
+            Action::ShowProof(name) => self.show_proof(&name),
+            Action::ShowMore => self.history.list_more(),
+            Action::Export => self.export(),
+            Action::Delete(deletion) => self.outbox.push(Effect::Confirm(deletion)),
+            Action::AskFor { class, note } => self.challenges.fill_form(class, note),
+            Action::MakeChallenge => self.make_challenge(),
+            Action::CopyChallenge(nonce) => self.copy_challenge(nonce.as_deref()),
+            Action::LeaveChallenge => self.leave_challenge(),
+            Action::SelectCheck(index) => self.select_check(index),
+            Action::Allow(allowance) => self.allow(allowance),
+            Action::StopChecking => self.stop_checking(),
+            Action::UseModel(digest) => self.use_model(digest.as_deref()),
+            Action::ForgetModel(digest) => self.forget_model(&digest),
+        }
+        self.settle()
+    }
+
+    /// Takes the outcome of an effect, or news from another tab.
+    pub fn hear(&mut self, report: Report) -> Vec<Effect> {
+        match report {
+            Report::Files(ticket, chooser, files) => self.receive_files(ticket, chooser, files),
+            Report::Picture(ticket, model, input) => self.receive_picture(ticket, &model, input),
+            Report::Heat(ticket, heat) => self.heat.receive(ticket, heat),
+            Report::Stage(stage) => self.proving.reach(stage),
+            Report::Proved(ticket, outcome) => self.finish_proof(ticket, outcome),
+            Report::Checked(ticket, verdict) => self.finish_check(ticket, verdict),
+            Report::Converted { name, file } => self.load_model(name, file),
+            Report::SiteModel(file) => self.receive_site_model(file),
+            Report::Recalled { digest, file } => self.recall_model(&digest, file),
+            Report::ModelKept { digest, is_kept } => self.remember_model(&digest, is_kept),
+            Report::Copied { place, is_copied } => self.confirm_copy(place, is_copied),
+            Report::Confirmed(Deletion::Proof(name)) => self.delete_proof(&name),
+            Report::Confirmed(Deletion::AllProofs) => self.delete_all_proofs(),
+            Report::Confirmed(Deletion::Challenge(nonce)) => self.delete_challenge(&nonce),
+            Report::Waited(ticket) => {
+                self.notice.take_if(|notice| notice.timer == Some(ticket));
+                self.checks.tick(ticket, &mut self.outbox);
+            }
+            Report::StorageChanged => {
+                self.history.mark_stale();
+                self.challenges.mark_stale();
+            }
+        }
+        self.settle()
+    }
+
+    /// Once there is something to lose, and once a visit, since Firefox asks the visitor.
+    fn ask_to_persist(&mut self) {
+        if !mem::replace(&mut self.has_asked_to_persist, true) {
+            self.outbox.push(Effect::Persist);
+        }
+    }
+
+    /// Drops what no longer holds, and starts whatever work the state now calls for.
+    fn settle(&mut self) -> Vec<Effect> {
+        self.checks.advance(&self.models, &mut self.outbox);
+        // A verdict comes first: nothing else is read or downloaded while one is on its way.
+        if !self.checks.is_running() {
+            self.models.look_for_more(&*self.browser, &mut self.outbox);
+            self.challenges.refresh(&*self.browser);
+        }
+        if !self.checks.is_pending() && !mem::replace(&mut self.is_cached, true) {
+            self.outbox.push(Effect::CacheSite);
+        }
+        if self.tab == Tab::Draw {
+            self.pad.read(self.models.current());
+            self.history.refresh(&*self.browser);
+            self.forget_outdated_status();
+            self.close_outdated_share();
+            self.prepare_prover();
+            self.update_heat();
+        }
+        self.outbox.take()
+    }
+}

@@ -1,0 +1,100 @@
+//! All that can change the state.
+
+use super::{
+    Allowance, Choice, Chooser, Edit, Finished, GivenFile, Heat, Place, Sharing, Ticket, Trusted,
+};
+use crate::{prover::Stage, verifier::Verdict};
+use std::rc::Rc;
+
+/// Something that the visitor did.
+pub enum Action {
+    /// The address has this fragment now.
+    Navigate(String),
+    /// Some text was pasted or dropped, which should hold a link.
+    Paste(String),
+    /// Files were chosen or dropped. [`Report::Files`] follows once they have been read.
+    ChooseFiles(Ticket),
+    Edit(Edit),
+    Choose(Choice),
+    Prove,
+    Cancel,
+    /// Passes on the proof that is on show.
+    Share(Sharing),
+    /// Opens or closes a past proof, by its name.
+    ShowProof(String),
+    ShowMore,
+    Export,
+    Delete(Deletion),
+    /// The form for a challenge holds this now.
+    AskFor {
+        class: usize,
+        note: String,
+    },
+    MakeChallenge,
+    /// By its nonce, or else the one that the form has just made.
+    CopyChallenge(Option<String>),
+    LeaveChallenge,
+    /// Shows the verdict on one of several files.
+    SelectCheck(usize),
+    /// Checks the selected proof again, more leniently.
+    Allow(Allowance),
+    StopChecking,
+    /// By its digest, or else the built-in one.
+    UseModel(Option<String>),
+    ForgetModel(String),
+}
+
+/// The outcome of an [`super::Effect`], or other news.
+pub enum Report {
+    Files(Ticket, Chooser, Vec<GivenFile>),
+    /// A picture, as that model's input.
+    Picture(Ticket, Rc<Trusted>, Result<Vec<u8>, String>),
+    Heat(Ticket, Option<Heat>),
+    Stage(Stage),
+    Proved(Ticket, Result<Finished, String>),
+    Checked(Ticket, Result<Verdict, String>),
+    Converted {
+        name: String,
+        file: Result<Vec<u8>, String>,
+    },
+    SiteModel(Option<Vec<u8>>),
+    Recalled {
+        digest: String,
+        file: Option<Vec<u8>>,
+    },
+    ModelKept {
+        digest: String,
+        is_kept: bool,
+    },
+    Copied {
+        place: Place,
+        is_copied: bool,
+    },
+    Confirmed(Deletion),
+    Waited(Ticket),
+    /// Another tab has written to the storage.
+    StorageChanged,
+}
+
+/// A loss that cannot be undone, and so is asked about first.
+pub enum Deletion {
+    /// By its name.
+    Proof(String),
+    AllProofs,
+    /// By its nonce.
+    Challenge(String),
+}
+
+impl Deletion {
+    pub fn question(&self) -> &'static str {
+        match self {
+            Self::Proof(_) => {
+                "Delete this proof and its opening? Its drawing can then never be revealed."
+            }
+            Self::AllProofs => {
+                "Delete all proofs and openings? Their drawings can then never be revealed."
+            }
+            Self::Challenge(_) => "Delete this challenge? A reply to it will then not count.",
+        }
+    }
+}
