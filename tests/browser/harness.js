@@ -2,9 +2,9 @@
 
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
-import { mkdtempSync, rmSync } from "node:fs";
+import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { chromium } from "playwright-core";
 import { serve } from "../../scripts/serve.js";
 import { browsers } from "../../scripts/browsers.js";
@@ -87,6 +87,45 @@ export async function prove(page) {
   await page.getByTestId("prove").click();
   await page.getByTestId("link").waitFor();
   return page.getByTestId("link").getAttribute("href");
+}
+
+export const text = (page, id) => page.locator(`#${id}`).textContent();
+export const href = (page, id) => page.locator(`#${id}`).getAttribute("href");
+export const pixels = (page, id) => page.locator(`#${id}`).evaluate((canvas) => canvas.toDataURL());
+export const press = (page, name) => page.getByRole("button", { name }).first().click();
+
+/** Presses a button, and saves the file that it gives in the site's scratch folder. */
+export async function download(site, page, button) {
+  const [file] = await Promise.all([page.waitForEvent("download"), press(page, button)]);
+  await file.saveAs(site.scratch(file.suggestedFilename()));
+  return site.scratch(file.suggestedFilename());
+}
+
+/** Drops or pastes files, or some text, on the page. */
+export function give(page, how, { paths = [], words = "" }) {
+  const files = paths.map((path) => ({ name: basename(path), bytes: [...readFileSync(path)] }));
+  return page.evaluate(
+    ([how, files, words]) => {
+      const data = new DataTransfer();
+      if (words) data.setData("text/plain", words);
+      for (const { name, bytes } of files) {
+        data.items.add(new File([new Uint8Array(bytes)], name, { type: name.endsWith(".png") ? "image/png" : "" }));
+      }
+      const isDrop = how === "drop";
+      dispatchEvent(
+        isDrop ? new DragEvent(how, { dataTransfer: data }) : new ClipboardEvent(how, { clipboardData: data }),
+      );
+    },
+    [how, files, words],
+  );
+}
+
+/** For `visit`: keeps the prover from starting, and so every job waiting, until `release`. */
+export function heldProver() {
+  let release;
+  const released = new Promise((resolve) => (release = resolve));
+  const hold = (route) => released.then(() => route.continue());
+  return { before: (page) => page.context().route("**/prover*_bg.wasm", hold), release };
 }
 
 export async function verdict(page) {

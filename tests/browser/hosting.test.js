@@ -1,10 +1,10 @@
 // The site on a plain static host: a sub-path, no isolation, and no WebGPU adapter.
 
 import assert from "node:assert/strict";
-import { cpSync, readdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { copyFileSync, cpSync, readdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { after, afterEach, test } from "node:test";
 import axe from "axe-core";
-import { draw, launch, prove, SEVEN, verdict, zkwnn } from "./harness.js";
+import { draw, launch, prove, SEVEN, text, verdict, zkwnn } from "./harness.js";
 
 const site = await launch({ prefix: "/some/path/", isolated: false });
 afterEach(site.tidy);
@@ -21,7 +21,7 @@ test("it proves with one thread and no adapter, and asks nobody for anything but
   assert.ok(await page.locator("#busy").isHidden());
   await page.goto(link);
   assert.equal((await verdict(page)).state, "accepted");
-  const ownFile = new RegExp(`^GET ${site.url}(\\?backend=gpu|app-\\w+/[\\w.-]+)?$`);
+  const ownFile = new RegExp(`^GET ${site.url}(\\?backend=gpu|model.wnn|app-\\w+/[\\w.-]+)?$`);
   assert.deepEqual(
     requests.filter((request) => !ownFile.test(request)),
     [],
@@ -84,6 +84,50 @@ test("it works offline after one visit, and an update mixes no files", async (t)
   await draw(page, SEVEN);
   await page.goto(await prove(page));
   assert.deepEqual([(await verdict(page)).state, builds().length], ["accepted", 1]);
+});
+
+test("the service worker brings threads to the next visit, and outlasts a host in trouble", async (t) => {
+  const host = await launch({ isolated: false });
+  t.after(host.close);
+  let visits = 0;
+  const before = (page) => page.on("load", () => visits++);
+  const page = await host.visit(host.url, { serviceWorkers: "allow", before });
+  await page.waitForFunction(() => navigator.serviceWorker.controller);
+  assert.deepEqual([visits, await page.evaluate(() => crossOriginIsolated)], [1, false]);
+
+  for (const isInTrouble of [false, true]) {
+    if (isInTrouble) host.server.removeAllListeners("request").on("request", (_, reply) => reply.writeHead(503).end());
+    await page.reload();
+    await page.locator("#example-7").click();
+    await prove(page);
+    assert.match(await text(page, "status"), /with \d threads/);
+  }
+  await host.tidy();
+});
+
+test("a host's model.wnn is the default, offline too, and the built-in model stays known", async (t) => {
+  const folder = site.scratch("with-model");
+  cpSync("dist", folder, { recursive: true });
+  copyFileSync("tests/fixtures/v1/bloom.wnn", `${folder}/model.wnn`);
+  const host = await launch({ folder, prefix: "/app/" });
+  t.after(host.close);
+  const page = await host.visit(host.url, { serviceWorkers: "allow" });
+  await page.locator("#model-name").getByText("This site's own model").waitFor();
+  await draw(page, SEVEN);
+  const link = await prove(page);
+  assert.ok(await page.locator("#result-needs-model").isHidden());
+  assert.match((await verdict(await host.visit(link))).text, /is valid[^]*This site's own model/);
+
+  await page.waitForFunction(() => navigator.serviceWorker.controller);
+  const builtIn = readFileSync("tests/fixtures/v1/builtin.link", "utf8").split("#")[1];
+  const neverAnswer = (page) => page.context().route("**/model.wnn", () => {});
+  const other = await host.visit(`${host.url}#${builtIn}`, { before: neverAnswer });
+  assert.match((await verdict(other)).text, /is valid[^]*The built-in digit model/);
+
+  host.server.close().closeAllConnections();
+  await page.reload();
+  await page.locator("#model-name").getByText("This site's own model").waitFor();
+  await host.tidy();
 });
 
 for (const [colorScheme, width] of [

@@ -1,20 +1,26 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { after, afterEach, test } from "node:test";
-import { draw, FOUR, launch, prove, SEVEN, verdict, zkwnn } from "./harness.js";
+import {
+  download,
+  draw,
+  FOUR,
+  give,
+  heldProver,
+  href,
+  launch,
+  pixels,
+  press,
+  prove,
+  SEVEN,
+  text,
+  verdict,
+  zkwnn,
+} from "./harness.js";
 
 const site = await launch({ webgpu: true });
 afterEach(site.tidy);
 after(site.close);
-
-const text = (page, id) => page.locator(`#${id}`).textContent();
-const pixels = (page, id) => page.locator(`#${id}`).evaluate((canvas) => canvas.toDataURL());
-
-async function download(page, button) {
-  const [file] = await Promise.all([page.waitForEvent("download"), page.getByRole("button", { name: button }).click()]);
-  await file.saveAs(site.scratch(file.suggestedFilename()));
-  return site.scratch(file.suggestedFilename());
-}
 
 for (const backend of ["cpu", "gpu"]) {
   test(`a drawing proved on ${backend} verifies in a fresh context and with the CLI`, async () => {
@@ -71,6 +77,8 @@ test("examples, small and corner drawings are recognised; undo and clear work", 
   await page.getByRole("button", { name: "Undo" }).click();
   assert.equal(await prediction(), "");
   assert.ok(await page.getByTestId("prove").isDisabled());
+  await page.getByRole("button", { name: "Undo" }).click();
+  assert.equal(await prediction(), "4");
 });
 
 test("a finger draws, and does not scroll the page", async () => {
@@ -89,23 +97,13 @@ test("a finger draws, and does not scroll the page", async () => {
 test("a picture can be uploaded, dropped or pasted, and a bad one is explained", async () => {
   const picture = readFileSync("tests/fixtures/seven.png");
   const page = await site.visit();
+  assert.match(await page.locator("#picture-file").getAttribute("accept"), /^image\/png,image\/jpeg,/);
   const seven = () => page.getByTestId("prediction").getByText("7").waitFor();
   await page.locator("#picture-file").setInputFiles("tests/fixtures/seven.png");
   await seven();
   for (const type of ["drop", "paste"]) {
     await page.getByTestId("clear").click();
-    await page.evaluate(
-      ([type, bytes]) => {
-        const data = new DataTransfer();
-        data.items.add(new File([new Uint8Array(bytes)], "seven.png", { type: "image/png" }));
-        dispatchEvent(
-          type === "drop"
-            ? new DragEvent(type, { dataTransfer: data })
-            : new ClipboardEvent(type, { clipboardData: data }),
-        );
-      },
-      [type, [...picture]],
-    );
+    await give(page, type, { paths: ["tests/fixtures/seven.png"] });
     await seven();
   }
   await page
@@ -133,9 +131,9 @@ test("a reveal link shows the drawing under the same seal, and files verify with
   assert.equal(await pixels(revealed, "opened-picture"), await pixels(page, "seen"));
   const checked = zkwnn(
     "verify",
-    await download(page, "Download proof"),
+    await download(site, page, "Download proof"),
     "--opening",
-    await download(page, "Download opening"),
+    await download(site, page, "Download opening"),
   );
   assert.deepEqual([checked.status, checked.opened], [0, true]);
 });
@@ -152,37 +150,55 @@ test("a proof can be copied, and shared as a file", async () => {
   await page.getByRole("button", { name: "Copy link" }).click();
   await page.getByText("Link copied").waitFor();
   assert.equal(await page.evaluate(() => navigator.clipboard.readText()), link);
+  await page.getByText("Link copied").waitFor({ state: "detached" });
   await page.getByRole("button", { name: "Share as a file" }).click();
   assert.equal(await page.evaluate(() => window.shared.files[0].text()), link);
 });
 
-test("past proofs survive a reload, and can be exported and deleted", async () => {
-  const page = await site.visit();
-  await draw(page, SEVEN);
-  const links = [await prove(page), await prove(page)];
-  await page.reload();
-  await page
-    .getByRole("button", { name: /^Show the proof/ })
-    .last()
-    .click();
-  assert.equal(await page.getByTestId("link").getAttribute("href"), links[0]);
-  const exported = readFileSync(await download(page, "Export all"), "utf8")
-    .trim()
-    .split("\n");
-  assert.deepEqual(
-    exported.map((line) => line.split("&opening=")[0]),
-    links,
-  );
-  assert.ok(zkwnn("verify", exported[1]).opened);
+test("a proof that the form has overtaken is not offered, and leaves the typing alone", async () => {
+  const prover = heldProver();
+  const page = await site.visit(site.url, { before: prover.before });
+  await page.locator("#example-7").click();
+  await page.getByLabel("Reveal scores").check();
+  await page.getByTestId("prove").click();
+  await page.getByLabel("Reveal scores").uncheck();
+  await page.getByLabel("Message (optional").pressSequentially("for A");
+  prover.release();
+  await page.locator("#status").getByText("earlier proof").waitFor();
+  assert.ok(await page.getByTestId("link").isHidden());
 
-  page.on("dialog", (dialog) => dialog.accept());
-  await page
-    .getByRole("button", { name: /^Delete the proof/ })
-    .first()
-    .click();
-  assert.equal(await page.locator("#history li").count(), 1);
-  await page.getByRole("button", { name: "Delete all" }).click();
-  assert.equal(await page.evaluate(() => localStorage.length), 0);
+  await page.keyboard.type("da\n");
+  await page.getByTestId("link").waitFor();
+  const { message, scores } = zkwnn("verify", await href(page, "link"));
+  assert.deepEqual([message, scores ?? null], ["for Ada", null]);
+  assert.equal(await page.evaluate(() => document.activeElement.id), "message");
+});
+
+test("a slow picture shows that it is coming, and does not replace a newer drawing", async () => {
+  const prover = heldProver();
+  const page = await site.visit(site.url, { before: prover.before });
+  await page.locator("#picture-file").setInputFiles("tests/fixtures/seven.png");
+  await page.getByText("Reading the file").waitFor();
+  await page.locator("#example-2").click();
+  prover.release();
+  await page.locator("#heat[data-backend]").waitFor();
+  assert.equal(await text(page, "prediction"), "2");
+});
+
+test("a double click proves once, and after Cancel the heat map is the pad's", async () => {
+  const prover = heldProver();
+  const page = await site.visit(site.url, { before: prover.before });
+  await page.locator("#example-7").click();
+  await page.getByTestId("prove").dblclick();
+  assert.ok(await page.locator("#busy").isVisible());
+  await page.locator("#example-3").click();
+  await press(page, "Cancel");
+  prover.release();
+
+  const other = await site.visit();
+  await other.locator("#example-3").click();
+  for (const each of [page, other]) await each.locator("#heat[data-backend]").waitFor();
+  assert.equal(await pixels(page, "heat"), await pixels(other, "heat"));
 });
 
 test("a proof can be cancelled, and the next one works", async () => {

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { after, afterEach, test } from "node:test";
-import { launch, verdict, zkwnn } from "./harness.js";
+import { download, give, launch, verdict, zkwnn } from "./harness.js";
 
 const site = await launch();
 afterEach(site.tidy);
@@ -35,6 +35,17 @@ test("a version-1 history is listed, shown and exported as it was", async () => 
     page.getByRole("button", { name: "Export all" }).click(),
   ]);
   const again = readFileSync(await file.path(), "utf8");
+  assert.deepEqual(again.trim().split("\n").map(fragment), exported.map(fragment));
+});
+
+test("a version-1 export restores the history", async () => {
+  const page = await site.visit(`${site.url}#verify`);
+  await give(page, "drop", { paths: ["tests/fixtures/v1/page-export.txt"] });
+  await page.getByText("Proofs restored: 2").waitFor();
+  await page.reload();
+  await page.locator("#history li").first().waitFor();
+  assert.deepEqual(await page.locator("#history li bdi").allTextContents(), ["4", "7"]);
+  const again = readFileSync(await download(site, page, "Export all"), "utf8");
   assert.deepEqual(again.trim().split("\n").map(fragment), exported.map(fragment));
 });
 

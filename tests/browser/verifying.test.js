@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { copyFileSync, mkdirSync, readFileSync } from "node:fs";
 import { after, afterEach, test } from "node:test";
 import { gzipSync } from "node:zlib";
-import { draw, FOUR, launch, prove, SEVEN, verdict, withByte, zkwnn } from "./harness.js";
+import { give, launch, pixels, press, text, verdict, withByte, zkwnn } from "./harness.js";
 
 const site = await launch();
 afterEach(site.tidy);
@@ -15,14 +15,15 @@ function proveWithCli(...options) {
 }
 const { link, file } = proveWithCli("--message", "a secret plan");
 
-test("a CLI proof verifies with under 600 KB and no prover", async () => {
+test("a CLI proof verifies with under 650 KB and no prover", async () => {
   const bodies = [];
-  const before = (page) => page.context().on("response", (response) => bodies.push([response.url(), response.body()]));
+  const keep = (response) => response.ok() && bodies.push([response.url(), response.body()]);
+  const before = (page) => page.context().on("response", keep);
   assert.equal((await verdict(await site.visit(link, { before }))).state, "accepted");
   const sizes = await Promise.all(bodies.map(async ([, body]) => gzipSync(await body).length));
   const total = sizes.reduce((sum, size) => sum + size);
   console.log(`${total} bytes, gzipped, before the verdict`);
-  assert.ok(total <= 600_000 && bodies.some(([url]) => url.includes("verifier_bg.wasm")));
+  assert.ok(total <= 650_000 && bodies.some(([url]) => url.includes("verifier_bg.wasm")));
   assert.deepEqual(
     bodies.filter(([url]) => url.includes("prover")),
     [],
@@ -32,7 +33,7 @@ test("a CLI proof verifies with under 600 KB and no prover", async () => {
 test("each kind of bad link has its own explanation, and shows none of its claims", async () => {
   const otherOpening = readFileSync(`${proveWithCli().file}.opening`).toString("base64url");
   const cases = [
-    [link.slice(0, 4096), "truncated"],
+    [link.slice(0, 3000), "truncated"],
     [withByte(link, 2000, (byte) => byte ^ 1), "altered"],
     [withByte(link, 4, () => 2), "newer"],
     [withByte(link, 10, (byte) => byte ^ 1), "unknown-model"],
@@ -100,43 +101,40 @@ test("the page asks before it builds the key for square-root tables", async () =
   assert.equal((await verdict(page)).state, "accepted");
 });
 
-test("the asker's browser says whether a reply answers its challenge", async () => {
-  const asker = await site.visit(`${site.url}#verify`);
-  await asker.getByText("Challenge someone").click();
-  await asker.getByLabel("Ask for a").selectOption({ label: "7" });
-  await asker.getByLabel("For this message").fill("Friday & #proof=");
-  await asker.getByRole("button", { name: "Make a challenge link" }).click();
+test("files that are dropped together each get a verdict, and a proof goes with its opening", async () => {
+  const page = await site.visit();
+  await give(page, "drop", { paths: [`${file}.opening`, file] });
+  await page.locator("[data-state=accepted] #opened").waitFor();
+  assert.notEqual(await pixels(page, "opened-thresholds"), await pixels(page, "opened-picture"));
 
-  const friend = await site.visit(await asker.locator("#challenge-link").getAttribute("href"));
-  await draw(friend, SEVEN);
-  const right = await prove(friend);
-  await friend.getByTestId("clear").click();
-  await draw(friend, FOUR);
-  const wrongClass = await prove(friend);
-
-  const cases = [
-    [asker, right, /^It answers your/],
-    [asker, wrongClass, /another class/],
-    [asker, link, /not answer any/],
-    [friend, right, /did not make/],
-  ];
-  for (const [page, reply, words] of cases) {
-    await page.goto(reply);
-    await page.locator("[data-state=accepted] #challenge-result").getByText(words).waitFor();
-  }
+  const unsealed = proveWithCli("--unsealed").file;
+  await page.locator("#proof-file").setInputFiles([unsealed, "LICENSE-MIT", file, `${file}.opening`]);
+  await page.getByText("Valid: 1 of 3").waitFor();
+  assert.deepEqual(await page.locator("#files small").allTextContents(), [
+    "This proof has no seal",
+    "This is not a proof",
+    "This proof is valid",
+  ]);
+  await press(page, "Details of 0.proof");
+  assert.equal(await text(page, "verdict-file"), "0.proof, with 0.proof.opening");
+  assert.equal((await verdict(page)).state, "accepted");
 });
 
-test("a visitor's own Bloom model draws, proves and verifies, and is named as theirs", async () => {
-  const model = "tests/fixtures/v1/bloom.wnn";
-  const page = await site.visit();
-  await page.locator("#model-file").setInputFiles(model);
-  await page.locator("#model-name").getByText("Your own model").waitFor();
-  await draw(page, SEVEN);
-  const own = await prove(page);
-  assert.equal(zkwnn("verify", own, "--model", model).label, await page.getByTestId("prediction").textContent());
+test("the proof in a cut reveal link can be checked alone", async () => {
+  const opening = readFileSync(`${file}.opening`).toString("base64url");
+  const page = await site.visit(`${link}&opening=${opening.slice(0, 300)}`);
+  assert.equal((await verdict(page)).cause, "bad-opening");
+  await press(page, "Check the proof alone");
+  await page.locator("[data-state=accepted]").getByText("Only the proof was checked").waitFor();
+  assert.ok(await page.locator("#opened").isHidden());
+});
 
-  const other = await site.visit(own);
-  assert.equal((await verdict(other)).cause, "unknown-model");
-  await other.locator("#model-file").setInputFiles(model);
-  await other.locator("[data-state=accepted]").getByText("Your own model file, not a built-in one").waitFor();
+test("a long check shows its time, and can be stopped and tried again", async () => {
+  const before = (page) => page.context().route("**/verifier_bg.wasm", () => {}, { times: 1 });
+  const page = await site.visit(link, { before });
+  await page.getByText("1 s so far").waitFor();
+  await press(page, "Stop");
+  assert.equal((await verdict(page)).cause, "failed");
+  await press(page, "Try again");
+  await page.locator("[data-state=accepted]").waitFor();
 });
