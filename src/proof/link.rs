@@ -76,15 +76,15 @@ impl Link {
     }
 
     /// Reads every link in some text, such as an exported history.
-    pub fn all_whole(text: impl AsRef<[u8]>) -> Vec<Result<Self, FormatError>> {
+    pub fn all_in(text: impl AsRef<[u8]>) -> Vec<Result<Self, FormatError>> {
         // A link alone is no more than a line, and a history may be past the limit for one text.
         let lines = text.as_ref().split_inclusive(|&byte| byte == b'\n');
         let text: String = lines.map(unwrapped).collect();
         text.split(PROOF_MARK).skip(1).map(Self::at_start).collect()
     }
 
-    /// This link with its proof not shortened, for keeping.
-    pub fn to_whole(&self, site: &str) -> String {
+    /// This link with its proof in the form that it has, where [`to_proof`] would shorten it.
+    pub fn to_text(&self, site: &str) -> String {
         write(site, &self.proof, self.opening.as_ref())
     }
 

@@ -378,7 +378,7 @@ fn a_short_link_fits_in_a_chat_and_restores_to_the_very_same_proof() {
         let [from_short, from_whole] =
             [&short, &whole].map(|proof| verifier.verify(proof, &required).unwrap());
         assert_eq!(from_short.claims(), from_whole.claims());
-        let long = Link { proof: whole.clone(), opening: None }.to_whole("");
+        let long = Link { proof: whole.clone(), opening: None }.to_text("");
         assert_eq!(Link::parse(format!("{link} {long}")).unwrap().proof, whole);
     }
 }

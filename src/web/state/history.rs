@@ -36,12 +36,12 @@ impl Record {
     fn load(browser: &dyn Browser, name: &str) -> Option<Rc<Self>> {
         let stored = PROOFS.get(browser, name)?;
         let (fragment, label) = stored.split_once(' ')?;
-        let contents = Link::all_whole(fragment).pop()?.ok()?;
+        let contents = Link::all_in(fragment).pop()?.ok()?;
         Some(Self::new(browser, name.to_owned(), label.to_owned(), contents))
     }
 
     fn store(&self, browser: &dyn Browser) -> bool {
-        PROOFS.put(browser, &self.name, &format!("{} {}", self.contents.to_whole(""), self.label))
+        PROOFS.put(browser, &self.name, &format!("{} {}", self.contents.to_text(""), self.label))
     }
 
     pub(super) fn link(&self, site: &str) -> String {
@@ -148,7 +148,7 @@ impl History {
         self.mark_stale();
         self.refresh(browser);
         let fragment = |name: &String| match named(&self.unsaved, name) {
-            Some(record) => Some(record.contents.to_whole("")),
+            Some(record) => Some(record.contents.to_text("")),
             None => Some(PROOFS.get(browser, name)?.split_once(' ')?.0.to_owned()),
         };
         self.names.iter().filter_map(fragment).collect()
@@ -195,12 +195,12 @@ impl State {
         let mut known = self.history.fragments(&*self.browser);
         let now = self.browser.now();
         let [mut added, mut present, mut damaged] = [0; 3];
-        for link in Link::all_whole(export) {
+        for link in Link::all_in(export) {
             let Ok(link) = link else {
                 damaged += 1;
                 continue;
             };
-            let fragment = link.to_whole("");
+            let fragment = link.to_text("");
             if known.iter().any(|known| known.starts_with(&fragment)) {
                 present += 1;
                 continue;

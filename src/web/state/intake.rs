@@ -92,7 +92,7 @@ fn kind_of_text(name: &str, text: &str, bytes: &[u8]) -> Kind {
 
 /// Whether this is nothing but whole links to different proofs, one to a line.
 fn is_list_of_proofs(text: &str) -> bool {
-    let links = Link::all_whole(text);
+    let links = Link::all_in(text);
     let lines = text.trim().split('\n').count();
     let is_other =
         |pair: &[_]| matches!(pair, [Ok(Link { proof, .. }), Ok(next)] if *proof != next.proof);

@@ -34,7 +34,7 @@ fn named(name: &str, bytes: Vec<u8>) -> GivenFile {
 
 /// The fragment of a link that a fixture holds.
 fn fragment(name: &str) -> String {
-    Link::parse(fixture(name)).unwrap().to_whole("")
+    Link::parse(fixture(name)).unwrap().to_text("")
 }
 
 /// A browser's storage and clock, which outlast a visit.

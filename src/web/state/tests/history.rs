@@ -58,7 +58,7 @@ fn a_proof_with_no_room_is_called_unkept_until_there_is_some() {
     visit.prove("not kept");
     assert!(visit.shows("result-unsaved"));
     assert!(visit.text("history").contains("Not kept"));
-    assert_eq!(Link::all_whole(export(&mut visit).bytes.unwrap()).len(), 2);
+    assert_eq!(Link::all_in(export(&mut visit).bytes.unwrap()).len(), 2);
 
     visit.hear(Report::Confirmed(Deletion::Proof(visit.proofs()[1].clone())));
     assert_eq!(visit.text("result-message"), "not kept");
