@@ -39,7 +39,7 @@ test("a version-1 history is listed, shown and exported as it was", async () => 
 });
 
 test("a version-1 export restores the history", async () => {
-  const page = await site.visit(`${site.url}#verify`);
+  const page = await site.visit();
   await give(page, "drop", { paths: ["tests/fixtures/v1/page-export.txt"] });
   await page.getByText("Proofs restored: 2").waitFor();
   await page.reload();

@@ -29,7 +29,8 @@ pub(super) struct Record {
 impl Record {
     fn new(browser: &dyn Browser, name: String, label: String, contents: Link) -> Rc<Self> {
         let time = browser.local_time(name.split_inclusive('Z').next().unwrap_or_default());
-        let when = if name.contains(RESTORED) { format!("restored {time}") } else { time };
+        let when =
+            if name.contains(RESTORED) { format!("restored {time}, not checked") } else { time };
         Rc::new(Self { name, when, label, contents })
     }
 

@@ -46,6 +46,8 @@ enum Kind {
     Proof,
     Opening,
     Export,
+    /// Links to different proofs, one to a line, such as an export under another name.
+    List,
     Challenge,
     /// Nothing that the page may act on, for this reason.
     Unusable(&'static str),
@@ -83,8 +85,10 @@ fn kind_of_text(name: &str, text: &str, bytes: &[u8]) -> Kind {
         Kind::Challenge
     } else if !link::is_link(bytes) {
         Kind::Other
-    } else if name.starts_with(EXPORT_NAME) || is_list_of_proofs(text) {
+    } else if name.starts_with(EXPORT_NAME) {
         Kind::Export
+    } else if is_list_of_proofs(text) {
+        Kind::List
     } else {
         Kind::Proof
     }
@@ -159,7 +163,9 @@ impl State {
         let has_picture = files.iter().any(|file| file.is_picture);
         let mut files: Vec<Sorted> = files.into_iter().map(Sorted::from).collect();
         let all_are = |kind| files.iter().all(|file| file.kind == kind);
-        let are_exports = chooser == Chooser::Export || all_are(Kind::Export);
+        // Someone who is checking proofs wants verdicts on a list that is not their own export.
+        let are_lists = all_are(Kind::List) && self.tab == Tab::Draw;
+        let are_exports = chooser == Chooser::Export || all_are(Kind::Export) || are_lists;
         let is_lone_picture = has_picture && files.len() == 1;
         let are_for_pad = all_are(Kind::Other) && (self.tab == Tab::Draw || is_lone_picture);
 
@@ -238,6 +244,13 @@ impl State {
             match file.kind {
                 Kind::Opening => openings.push(file),
                 Kind::Unusable(reason) => checks.push(Check::unusable(file.name, reason)),
+                Kind::List => {
+                    let lines = file.bytes.trim_ascii().split(|&byte| byte == b'\n');
+                    for (line, number) in lines.zip(1..) {
+                        let name = format!("{}, line {number}", file.name);
+                        checks.push(Check::new(name, Rc::new(line.to_vec())));
+                    }
+                }
                 _ => checks.push(Check::new(file.name, Rc::new(file.bytes))),
             }
         }
