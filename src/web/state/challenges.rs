@@ -31,6 +31,8 @@ pub(super) struct Standing {
     pub(super) asked: Option<Asked>,
     /// Whether that challenge's first answer was this very proof.
     pub(super) is_repeat: bool,
+    /// Whether it was a first answer that the browser had no room to note down.
+    pub(super) is_forgotten: bool,
 }
 
 impl Asked {
@@ -100,12 +102,14 @@ impl Challenges {
         let earlier = asked.as_ref().and_then(|asked| asked.answer.as_ref());
         let is_repeat = earlier.is_some_and(|answer| answer.seal == seal);
 
+        let mut is_forgotten = false;
         if let (Reply::Answers, Some(Asked { challenge, made, answer: None })) = (reply, &asked) {
             let answer = Some(Answer { seal, time: browser.now() });
-            Asked { challenge: challenge.clone(), made: made.clone(), answer }.store(browser);
+            let answered = Asked { challenge: challenge.clone(), made: made.clone(), answer };
+            is_forgotten = !answered.store(browser);
             self.mark_stale();
         }
-        Standing { reply, asked, is_repeat }
+        Standing { reply, asked, is_repeat, is_forgotten }
     }
 
     fn find(&self, nonce: &str) -> Option<&Challenge> {

@@ -43,6 +43,8 @@ pub(super) struct Check {
     /// What it is being checked against, or was.
     pub(super) model: Option<Rc<Trusted>>,
     pub(super) outcome: Outcome,
+    /// From its first acceptance. Checking it again with an opening does not make it a repeat.
+    standing: Option<Rc<Standing>>,
 }
 
 pub(super) enum Outcome {
@@ -61,7 +63,7 @@ pub(super) enum Outcome {
 
 pub(super) struct Acceptance {
     pub(super) accepted: Accepted,
-    pub(super) standing: Standing,
+    pub(super) standing: Rc<Standing>,
     /// What the model's thresholds made of a revealed input.
     pub(super) thresholds: Option<Picture>,
 }
@@ -75,6 +77,7 @@ impl Check {
             question: Question { proof, ..Question::default() },
             model: None,
             outcome: Outcome::Waiting,
+            standing: None,
         }
     }
 
@@ -103,6 +106,7 @@ impl Check {
             named_model: self.named_model.clone(),
             model: None,
             outcome: Outcome::Waiting,
+            standing: self.standing.clone(),
         }
     }
 
@@ -198,7 +202,8 @@ impl State {
         let Some(check) = self.checks.running(ticket) else { return };
         check.outcome = match verdict {
             Ok(Verdict::Accepted(accepted)) => {
-                let standing = self.challenges.judge(&*self.browser, &accepted);
+                let judge = || Rc::new(self.challenges.judge(&*self.browser, &accepted));
+                let standing = check.standing.get_or_insert_with(judge).clone();
                 let revealed = check.model.as_ref().zip(accepted.input.as_ref());
                 let thresholds =
                     revealed.map(|(trusted, input)| Picture::of_thresholds(&trusted.model, input));

@@ -46,6 +46,33 @@ fn only_the_first_reply_to_the_newest_challenge_is_fresh() {
 }
 
 #[test]
+fn a_first_answer_stays_fresh_when_its_opening_follows() {
+    let mut visit = Visit::at("");
+    let message = ask(&mut visit, 7).message();
+    visit.act(Action::Navigate(fragment("builtin.link")));
+    visit.judge(accepted(&message, "aa"));
+    visit.give(Chooser::Proof, vec![file("ram.proof.opening")]);
+    visit.judge(accepted(&message, "aa"));
+    assert_eq!(visit.attribute("reply", "data-fresh").unwrap(), "true");
+}
+
+#[test]
+fn no_reply_is_fresh_where_earlier_answers_are_unknown() {
+    let mut asker = Visit::at("");
+    let challenge = ask(&mut asker, 7);
+    asker.device.room.set(Some(0));
+    let (words, is_fresh) = check_reply(&asker, &challenge, "aa");
+    assert!(words.contains("no room") && !is_fresh, "{words}");
+
+    asker.device.room.set(None);
+    let released_record = challenge.fragment();
+    asker.device.put(&asker.device.keys()[0], &released_record);
+    let mut visit = Visit::on(&asker.device, &fragment("builtin.link"));
+    visit.judge(accepted(&challenge.message(), "aa"));
+    assert_eq!(visit.attribute("reply", "data-fresh").unwrap(), "false");
+}
+
+#[test]
 fn a_reply_of_the_wrong_class_does_not_count_as_an_answer() {
     let mut asker = Visit::at("");
     let three = ask(&mut asker, 3);

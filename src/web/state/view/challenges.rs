@@ -118,7 +118,14 @@ pub(super) fn reply(state: &State, standing: &Standing, view: &mut View) {
                 &format!(" But it was answered before, by {what}, which you checked on {time}.");
             is_fresh = false;
         }
-        if answers && state.challenges.asked.iter().any(|other| other.made > asked.made) {
+        if standing.is_forgotten {
+            words += " This browser has no room to note answers, so there may have been others.";
+            is_fresh = false;
+        }
+        if answers && asked.made.is_empty() {
+            words += " Neither that challenge's date nor its earlier answers were kept.";
+            is_fresh = false;
+        } else if answers && state.challenges.asked.iter().any(|other| other.made > asked.made) {
             words += " You have made a newer challenge since, which it does not answer.";
             is_fresh = false;
         }
