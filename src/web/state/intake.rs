@@ -104,9 +104,11 @@ fn is_list_of_proofs(text: &str) -> bool {
 }
 
 /// A reply may quote its challenge, and is still a proof. A challenge's own words may look like
-/// a proof link, but their `#` is always escaped.
+/// a proof link, but their `#` is always escaped, and they are too few for a proof.
 fn is_challenge(text: &str) -> bool {
-    Challenge::is_in(text) && !link::is_link(text.replace("%23", ""))
+    let is_proof =
+        || link::is_link(text.replace("%23", "")) || Link::proof_in(text.as_ref()).is_ok();
+    Challenge::is_in(text) && !is_proof()
 }
 
 impl State {

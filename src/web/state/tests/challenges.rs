@@ -100,7 +100,10 @@ fn a_pasted_challenge_lasts_through_a_change_of_tab_until_it_is_left() {
 #[test]
 fn a_reply_that_quotes_its_challenge_is_checked() {
     let challenge = ask(&mut Visit::at(""), 7);
-    let mut visit = Visit::at("#verify");
-    visit.act(Action::Paste(format!("{}\n> {}", fragment("builtin.link"), challenge.fragment())));
-    assert!(visit.shows("verdict"));
+    let mail = format!("{}\n> {}", fragment("builtin.link"), challenge.fragment());
+    for mail in [mail.replace('#', "%23").replace('=', "%3D"), mail] {
+        let mut visit = Visit::at("#verify");
+        visit.act(Action::Paste(mail));
+        assert!(visit.shows("verdict"));
+    }
 }
