@@ -90,6 +90,7 @@ impl State {
         match action {
             Action::Navigate(fragment) => self.navigate(&fragment),
             Action::Paste(text) => self.receive_text(text),
+            Action::Type(text) => self.type_link(text),
             Action::ChooseFiles(ticket) => self.pad.loading = Some(ticket),
             Action::Edit(edit) => self.pad.edit(edit),
             Action::Choose(choice) => self.proving.choose(choice),

@@ -143,6 +143,7 @@ fn input(event: &Event) {
         "backend-auto" | "backend-cpu" | "backend-gpu" => {
             Choice::Backend(backend_named(&dom::value(&field)))
         }
+        "pasted" => return act(Action::Type(dom::value(&field))),
         "challenge-class" | "challenge-note" => {
             let class = dom::value(&by_id("challenge-class")).parse().unwrap_or(0);
             return act(Action::AskFor { class, note: dom::value(&by_id("challenge-note")) });

@@ -123,6 +123,8 @@ pub(super) struct Checks {
     pub(super) all: Vec<Check>,
     /// The one whose verdict is shown in full.
     pub(super) selected: usize,
+    /// What the box for links holds. A verdict that is shown beside it is about it.
+    pub(super) typed: String,
     /// What the verifier is working on, even if nobody wants it any more.
     asked: Option<Ticket>,
 }
@@ -131,6 +133,7 @@ impl Checks {
     pub(super) fn replace(&mut self, all: Vec<Check>) {
         self.all = all;
         self.selected = 0;
+        self.typed.clear();
     }
 
     pub(super) fn current(&self) -> Option<&Check> {

@@ -12,6 +12,8 @@ pub enum Action {
     Navigate(String),
     /// Some text was pasted or dropped, which should hold a link.
     Paste(String),
+    /// The box for links holds this now.
+    Type(String),
     /// Files were chosen or dropped. [`Report::Files`] follows once they have been read.
     ChooseFiles(Ticket),
     Edit(Edit),

@@ -146,12 +146,21 @@ impl State {
         self.outbox.push(Effect::SetFragment(self.fragment_of(tab)));
     }
 
+    pub(super) fn type_link(&mut self, text: String) {
+        if self.checks.current().is_some() {
+            self.open_tab(Tab::Check);
+        }
+        self.checks.typed = text;
+    }
+
     pub(super) fn receive_text(&mut self, text: String) {
         if is_challenge(&text) {
             self.receive_challenge(&text);
             self.open_tab(Tab::Draw);
         } else {
+            let typed = if self.checks.typed == text { text.clone() } else { String::new() };
             self.start_checks(vec![Check::new(String::new(), Rc::new(text.into()))]);
+            self.checks.typed = typed;
         }
     }
 

@@ -96,3 +96,15 @@ fn a_list_of_links_that_is_given_for_checking_is_checked_and_not_kept() {
     assert_eq!(visit.text("files-heading"), "Valid: 1 of 2");
     assert!(visit.device.keys().is_empty());
 }
+
+#[test]
+fn a_verdict_never_stands_beside_another_link_in_the_box() {
+    let mut visit = Visit::at(&fragment("builtin.link"));
+    visit.judge(accepted("", "aa"));
+    visit.act(Action::Type("forged".into()));
+    assert!(!visit.shows("verdict"));
+    visit.act(Action::Paste("forged".into()));
+    assert_eq!(visit.text("pasted"), "forged");
+    visit.act(Action::Navigate(fragment("builtin.link")));
+    assert_eq!(visit.text("pasted"), "");
+}

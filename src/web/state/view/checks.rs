@@ -18,6 +18,7 @@ use crate::{
 
 pub(super) fn all(state: &State, view: &mut View) {
     let checks = &state.checks;
+    view.set("pasted", Content::Value(checks.typed.clone()));
     let Some(check) = checks.current() else { return };
     if checks.all.len() > 1 {
         files(state, view);
