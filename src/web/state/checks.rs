@@ -156,6 +156,10 @@ impl Checks {
         })
     }
 
+    pub(super) fn name_model(&self, digest: &str) -> bool {
+        self.all.iter().any(|check| check.named_model.as_deref() == Some(digest))
+    }
+
     /// Keeps the verifier at work on the first proof that lacks a verdict, and on nothing else.
     pub(super) fn advance(&mut self, models: &Models, outbox: &mut Outbox) {
         for check in &mut self.all {

@@ -149,7 +149,7 @@ impl State {
         }
     }
 
-    /// Trusts and uses a file that the visitor chose as a model.
+    /// Trusts a file that the visitor chose as a model.
     pub(super) fn load_model(&mut self, name: String, file: Result<Vec<u8>, String>) {
         let read = |file: Vec<u8>| Model::from_own_bytes(&file).map_err(|error| error.to_string());
         let trusted = match file.and_then(read) {
@@ -160,16 +160,18 @@ impl State {
             }
         };
         let digest = trusted.digest.clone();
+        let is_for_a_check = self.checks.lacks_model(&self.models);
+        if is_for_a_check && !self.checks.name_model(&digest) {
+            let problem = "The proof is about another model than that. Try another file.";
+            return self.notify(Place::Model, problem);
+        }
         if self.models.add(trusted.clone()) {
             let file = trusted.model.to_bytes();
             self.outbox.push(Effect::KeepModel { digest: digest.clone(), file });
         }
-        self.use_model(Some(&digest));
-        if self.checks.lacks_model(&self.models) {
-            self.notify(
-                Place::Model,
-                "The proof is about another model than that. Try another file.",
-            );
+        // Checking someone's proof must not change what the visitor's own proofs are about.
+        if !is_for_a_check {
+            self.use_model(Some(&digest));
         }
     }
 

@@ -55,6 +55,8 @@ fn wrong_model_files_leave_the_proof_waiting_for_the_right_one() {
     visit.give(Chooser::Model, vec![file("bloom.wnn")]);
     let (model, _) = visit.judge(accepted("", "aa"));
     assert!(visit.shows("facts"));
+    assert_eq!(visit.state.models.all.len(), 2);
+    assert!(visit.state.models.current().is_built_in());
 
     visit.act(Action::ForgetModel(model.digest.clone()));
     assert!(!visit.shows("facts"));
