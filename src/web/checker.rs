@@ -87,7 +87,7 @@ impl Check {
     }
 
     fn given(&self) -> Result<Link, FormatError> {
-        let mut given = if self.ignore_opening {
+        let mut given = if self.ignore_opening || self.opening.is_some() {
             Link { proof: Link::proof_in(&self.proof)?, opening: None }
         } else {
             Link::from_file(&self.proof)?

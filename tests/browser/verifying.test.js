@@ -120,13 +120,15 @@ test("files that are dropped together each get a verdict, and a proof goes with 
   assert.equal((await verdict(page)).state, "accepted");
 });
 
-test("the proof in a cut reveal link can be checked alone", async () => {
+test("the proof in a cut reveal link can be checked alone, or with its opening's file", async () => {
   const opening = readFileSync(`${file}.opening`).toString("base64url");
   const page = await site.visit(`${link}&opening=${opening.slice(0, 300)}`);
   assert.equal((await verdict(page)).cause, "bad-opening");
   await press(page, "Check the proof alone");
   await page.locator("[data-state=accepted]").getByText("Only the proof was checked").waitFor();
   assert.ok(await page.locator("#opened").isHidden());
+  await give(page, "drop", { paths: [`${file}.opening`] });
+  await page.locator("[data-state=accepted] #opened").waitFor();
 });
 
 test("a long check shows its time, and can be stopped and tried again", async () => {
