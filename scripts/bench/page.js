@@ -62,9 +62,12 @@ export async function timePage() {
         "longest pause of its thread, drawing and proving",
         Number(await page.locator("html").getAttribute("data-longest")),
       ]);
-    } else {
+    }
+    // Whoever opens a link has no prover still compiling beside it.
+    await page.close();
+    if (!isolated) {
       const verdicts = [];
-      for (let run = 0; run < 5; run++) {
+      for (let run = 0; run < 21; run++) {
         const visitor = await browser.newPage({ serviceWorkers: "block" });
         await visitor.goto(link);
         verdicts.push(await visitor.evaluate(timeUntil, { id: "verdict", name: "data-state" }));
@@ -72,7 +75,6 @@ export async function timePage() {
       }
       rows.push(["link opened to verdict, empty cache", median(verdicts)]);
     }
-    await page.close();
     server.close();
   }
   await browser.close();
