@@ -43,7 +43,9 @@ impl Block {
             let (of_squares, _) = positions.as_chunks_mut::<SIDE>();
             for (square, positions) in of_squares[..squares].iter_mut().enumerate() {
                 let row = |sample: usize| u8x16::from_array(inputs[sample].as_chunks().0[square]);
-                for (position, row) in positions.iter_mut().zip(transposed(from_fn(row))) {
+                let mut rows = from_fn(row);
+                transpose(&mut rows);
+                for (position, row) in positions.iter_mut().zip(&rows) {
                     position.as_chunks_mut().0[group] = row.to_array();
                 }
             }
@@ -107,7 +109,7 @@ impl Block {
 /// Each round interleaves the upper rows with the lower, which moves one bit of a byte's row number
 /// to its column number, and one the other way.
 #[inline(always)]
-fn transposed(mut rows: [u8x16; SIDE]) -> [u8x16; SIDE] {
+fn transpose(rows: &mut [u8x16; SIDE]) {
     for _ in 0..SIDE.ilog2() {
         let pairs: [_; SIDE / 2] = from_fn(|row| {
             let upper = rows[row];
@@ -116,7 +118,6 @@ fn transposed(mut rows: [u8x16; SIDE]) -> [u8x16; SIDE] {
         });
         rows.copy_from_slice(pairs.as_flattened());
     }
-    rows
 }
 
 impl Model {
