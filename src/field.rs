@@ -19,6 +19,11 @@ pub(crate) fn from_u128(value: u128) -> Fp {
     Fp::from_raw([value as u64, (value >> 64) as u64, 0, 0])
 }
 
+pub(crate) fn from_i64(value: i64) -> Fp {
+    let magnitude = Fp::from(value.unsigned_abs());
+    if value < 0 { -magnitude } else { magnitude }
+}
+
 /// 2 to a power below 255.
 pub(crate) fn power_of_two(exponent: usize) -> Fp {
     let mut words = [0; 4];

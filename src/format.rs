@@ -5,8 +5,19 @@
 //! as `v1`. A live type may grow, but is always written in the oldest version that can hold it.
 //! So a stored file keeps its bytes, and with them its digest, its hashes and its signatures.
 
+/// Says which kind of file each type is, in one version.
+macro_rules! stored_as {
+    ($version:literal: $($type:ty => $kind:ident,)*) => {
+        $(impl Stored for $type {
+            const KIND: FileKind = FileKind::$kind;
+            const VERSION: u8 = $version;
+        })*
+    };
+}
+
 mod limit;
 pub(crate) mod v1;
+pub(crate) mod v2;
 
 use serde::{Deserialize, Serialize};
 use std::fmt;
@@ -77,11 +88,11 @@ impl FileKind {
     /// The latest version of this kind of file. Every one from 1 up to it can be read.
     pub fn latest_version(self) -> u8 {
         match self {
-            Self::Model => v1::Model::VERSION,
+            Self::Model => v2::Model::VERSION,
             Self::Proof => v1::Chunk::VERSION,
             Self::Opening => v1::Opening::VERSION,
-            Self::Key => v1::Key::VERSION,
-            Self::Evolved => v1::Evolved::VERSION,
+            Self::Key => v2::Key::VERSION,
+            Self::Evolved => v2::Evolved::VERSION,
         }
     }
 
@@ -102,6 +113,12 @@ impl FileKind {
     }
 }
 
+/// Refuses a file that is not what its contents would be written as, such as one in a later version
+/// than they need. Each value then has one digest.
+pub(crate) fn require_same(kind: FileKind, read: &[u8], written: &[u8]) -> Result<(), FormatError> {
+    if read == written { Ok(()) } else { Err(FormatError::Damaged(kind)) }
+}
+
 /// A value as one version of one kind of file holds it.
 pub(crate) trait Stored: Serialize + Sized {
     const KIND: FileKind;
@@ -110,6 +127,11 @@ pub(crate) trait Stored: Serialize + Sized {
     fn header() -> [u8; 5] {
         let [a, b, c, d] = *Self::KIND.magic();
         [a, b, c, d, Self::VERSION]
+    }
+
+    /// Whether `bytes` start as this version of this kind does.
+    fn is_in(bytes: &[u8]) -> bool {
+        bytes.starts_with(&Self::header())
     }
 
     fn encode(&self) -> Vec<u8> {

@@ -37,7 +37,7 @@ use image::{
     imageops::{FilterType, resize},
 };
 pub use possible::Impossible;
-pub use schema::{Column, Encoding, Feature, Schema};
+pub use schema::{Column, Encoding, Feature, RANKS_PER_BYTE, Schema};
 use sketch::Sketch;
 #[cfg(feature = "files")]
 pub use {

@@ -1,15 +1,21 @@
 //! Weightless neural networks: thresholds, wiring and lookup tables.
 //!
-//! A model is a list of filters. Each reads a few thresholded input bytes, looks that bit pattern
-//! up in its table, and finds there one vote bit per class. A class's score is its vote count.
+//! A model is a list of filters. Each reads a few bits that compare input bytes, looks that pattern
+//! up in its table, and finds there a vote for each class: one bit, or an integer. A class's score
+//! is the sum of its votes.
 
+mod block;
 mod bloom;
 mod class;
 mod infer;
+mod numbers;
+mod parts;
 mod pooling;
+mod scale;
 mod stored;
 #[cfg(test)]
 pub(crate) mod tests;
+mod wire;
 #[cfg(feature = "hdf5")]
 mod zero_gravity;
 
@@ -17,82 +23,29 @@ use crate::{
     format::{Digest, FileKind, FormatError},
     input::InputKind,
 };
+#[cfg(feature = "train")]
+pub(crate) use block::{BLOCK, Block};
 pub use bloom::{Bloom, Hash, MAX_BLOOM_FAN_IN};
 pub use class::{ClassError, ClassName};
-#[cfg(feature = "train")]
-pub(crate) use infer::{BLOCK, Block};
 pub use infer::{Prediction, winner};
+pub(crate) use numbers::Table;
+pub use numbers::{MAX_NUMBERS, MAX_SCORE_BITS, Numbers, Reals, Rounded};
+pub(crate) use parts::validate_interface;
+pub use parts::{Filter, MAX_FILTERS, Parts, Votes, pack_votes};
 pub use pooling::{Pool, Pooling};
-use serde::Serialize;
+pub use scale::{Meaning, Scale};
 use std::{
-    collections::HashSet,
     ops::{Range, RangeInclusive},
     sync::Arc,
 };
+pub use wire::{Literal, MAX_CONJUNCTIONS, Wire};
 
 /// The most classes that a model may have: one vote for each must fit in a field element.
 pub const MAX_CLASSES: usize = 200;
 /// The most inputs that a RAM filter may read.
 pub const MAX_RAM_FAN_IN: usize = 8;
-const MAX_INPUT_BYTES: usize = 1 << 16;
-const MAX_FILTERS: usize = (1 << 16) - 1;
-const MAX_ENTRIES: usize = 1 << 25;
-const MAX_VOTE_BITS: usize = 1 << 28;
-const MAX_LABEL_BYTES: usize = 200;
 /// Inference handles this many classes at once.
 pub(crate) const MASK_BITS: usize = u16::BITS as usize;
-
-/// One input of a filter: the bit `input[index] >= threshold`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Wire {
-    /// The byte of the pooled input that is read.
-    pub index: u32,
-    /// From 0, which is always met, to 256, which never is.
-    pub threshold: u16,
-}
-
-impl Wire {
-    /// Always 0. It fills up a filter that has too few inputs.
-    pub const NEVER: Self = Self { index: 0, threshold: 256 };
-}
-
-/// How a filter's input bits, read as a little-endian number, choose table entries.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-pub enum Filter {
-    /// The number is the entry.
-    Ram,
-    /// A hash of the number chooses several entries.
-    Bloom(Bloom),
-}
-
-/// A model's contents before they are checked.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Parts {
-    /// What the input bytes mean.
-    pub input: InputKind,
-    /// How the input is shrunk before the wires read it.
-    pub pooling: Pooling,
-    /// The name of each class.
-    pub labels: Vec<String>,
-    /// The kind of every filter.
-    pub filter: Filter,
-    /// The number of wires into each filter.
-    pub fan_in: usize,
-    /// The first filter's wires, then the second's, and so on.
-    pub wires: Vec<Wire>,
-    /// One bit for each filter, entry and class, in that order; see [`pack_votes`].
-    pub votes: Vec<u8>,
-}
-
-/// Packs bits eight to a byte, the first in the lowest place.
-pub fn pack_votes(bits: impl IntoIterator<Item = bool>) -> Vec<u8> {
-    let mut bytes = Vec::new();
-    for (position, bit) in bits.into_iter().enumerate() {
-        bytes.resize(position / 8 + 1, 0);
-        bytes[position / 8] |= u8::from(bit) << (position % 8);
-    }
-    bytes
-}
 
 /// Why some bytes or parts are not a model.
 #[derive(Debug, thiserror::Error)]
@@ -115,8 +68,9 @@ pub enum ModelError {
 pub struct Model {
     parts: Arc<Parts>,
     digest: Digest,
-    /// The votes again, by group of [`MASK_BITS`] classes, filter and entry.
+    /// Votes that are bits again, by group of [`MASK_BITS`] classes, filter and entry.
     masks: Arc<[u16]>,
+    highest_score: usize,
 }
 
 impl Model {
@@ -126,15 +80,12 @@ impl Model {
     /// Checks the parts.
     pub fn new(parts: Parts) -> Result<Self, ModelError> {
         parts.validate()?;
-        let classes = parts.labels.len();
-        let mut masks = Vec::new();
-        for first in (0..classes).step_by(MASK_BITS) {
-            let count = MASK_BITS.min(classes - first);
-            let entries = 0..parts.filters() * parts.entries();
-            masks.extend(entries.map(|entry| parts.vote_bits(entry * classes + first, count)));
-        }
+        let (masks, highest_score) = match &parts.votes {
+            Votes::Bits(_) => (parts.masks(), parts.filters()),
+            Votes::Numbers(numbers) => (Vec::new(), numbers.highest_score(parts.fan_in) as usize),
+        };
         let digest = Digest::of(&parts.to_bytes());
-        Ok(Self { digest, masks: masks.into(), parts: Arc::new(parts) })
+        Ok(Self { digest, masks: masks.into(), highest_score, parts: Arc::new(parts) })
     }
 
     /// Reads and validates a model file: ours, or with the feature `hdf5`, Zero Gravity's.
@@ -189,7 +140,35 @@ impl Model {
         self.parts.labels.len()
     }
 
-    /// The number of filters, which is also the highest possible score.
+    /// What the scores stand for, if they are more than counts of votes.
+    pub fn scale(&self) -> Option<&Scale> {
+        Some(&self.numbers()?.scale)
+    }
+
+    /// The tables, if they hold integers.
+    pub fn numbers(&self) -> Option<&Numbers> {
+        match &self.parts.votes {
+            Votes::Bits(_) => None,
+            Votes::Numbers(numbers) => Some(numbers),
+        }
+    }
+
+    /// The size of the tables in the model's file.
+    pub fn table_bytes(&self) -> usize {
+        match &self.parts.votes {
+            Votes::Bits(bytes) => bytes.len(),
+            Votes::Numbers(numbers) => {
+                (numbers.entries.len() * numbers.entry_bits() as usize).div_ceil(8)
+            }
+        }
+    }
+
+    /// No score is above this.
+    pub fn highest_score(&self) -> usize {
+        self.highest_score
+    }
+
+    /// The number of filters.
     pub fn filters(&self) -> usize {
         self.parts.filters()
     }
@@ -204,8 +183,8 @@ impl Model {
         self.parts.wires.chunks_exact(self.parts.fan_in)
     }
 
-    /// Whether an entry of a filter's table votes for a class.
-    pub fn vote(&self, filter: usize, entry: usize, class: usize) -> bool {
+    /// Whether an entry of a filter's table votes for a class, where votes are bits.
+    pub(crate) fn vote(&self, filter: usize, entry: usize, class: usize) -> bool {
         self.table(class / MASK_BITS, filter)[entry] >> (class % MASK_BITS) & 1 == 1
     }
 
@@ -220,73 +199,6 @@ impl Model {
     pub(crate) fn table(&self, group: usize, filter: usize) -> &[u16] {
         &self.masks[(group * self.filters() + filter) * self.entries()..][..self.entries()]
     }
-}
-
-impl Parts {
-    fn filters(&self) -> usize {
-        self.wires.len() / self.fan_in
-    }
-
-    fn entries(&self) -> usize {
-        match self.filter {
-            Filter::Ram => 1 << self.fan_in,
-            Filter::Bloom(bloom) => 1 << bloom.entry_bits,
-        }
-    }
-
-    /// Up to 16 consecutive bits of `votes`.
-    fn vote_bits(&self, start: usize, count: usize) -> u16 {
-        let bytes = self.votes[start / 8..].iter().take(3).rev();
-        let window = bytes.fold(0, |window, &byte| window << 8 | u32::from(byte));
-        (window >> (start % 8) & ((1 << count) - 1)) as u16
-    }
-
-    /// Checks all but the votes, and says how many there must be.
-    pub(crate) fn vote_count(&self) -> Result<usize, ModelError> {
-        validate_interface(&self.input, &self.labels)?;
-        match self.filter {
-            Filter::Ram => within("inputs to a RAM filter", self.fan_in, 1..=MAX_RAM_FAN_IN)?,
-            Filter::Bloom(bloom) => {
-                within("inputs to a Bloom filter", self.fan_in, 1..=MAX_BLOOM_FAN_IN)?;
-                bloom.validate()?;
-            }
-        }
-        require(self.wires.len().is_multiple_of(self.fan_in), "the last filter lacks some wires")?;
-        within("filters", self.filters(), 1..=MAX_FILTERS)?;
-        within("pixels on a pooling window's side", self.pooling.side, 1..=16)?;
-        let pooled: usize = self.pooling.dimensions(&self.input).iter().product();
-        for wire in &self.wires {
-            require((wire.index as usize) < pooled, "a wire reads past the input")?;
-            require(wire.threshold <= 256, "a threshold is above 256")?;
-        }
-
-        within("table entries", self.filters().saturating_mul(self.entries()), 1..=MAX_ENTRIES)?;
-        let bits = (self.filters() * self.labels.len()).saturating_mul(self.entries());
-        within("vote bits", bits, 1..=MAX_VOTE_BITS)?;
-        Ok(bits)
-    }
-
-    fn validate(&self) -> Result<(), ModelError> {
-        let bits = self.vote_count()?;
-        require(self.votes.len() == bits.div_ceil(8), "the tables do not match the shape")?;
-        let padding = self.votes.get(bits / 8).map_or(0, |last| last >> (bits % 8));
-        require(padding == 0, "bits are set past the end of the tables")
-    }
-}
-
-/// Checks the parts that a key file also holds.
-pub(crate) fn validate_interface(input: &InputKind, labels: &[String]) -> Result<(), ModelError> {
-    within("input bytes", input.bytes(), 1..=MAX_INPUT_BYTES)?;
-    require(
-        !matches!(input, InputKind::Table(schema) if !schema.is_valid()),
-        "the columns contradict each other",
-    )?;
-    within("classes", labels.len(), 1..=MAX_CLASSES)?;
-    for label in labels {
-        within("bytes in a class name", label.len(), 1..=MAX_LABEL_BYTES)?;
-    }
-    let distinct = labels.iter().collect::<HashSet<_>>().len();
-    require(distinct == labels.len(), "two classes have the same name")
 }
 
 fn require(holds: bool, otherwise: &str) -> Result<(), ModelError> {

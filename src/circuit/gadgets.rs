@@ -44,6 +44,36 @@ impl Builder {
         bit
     }
 
+    /// The bit `x − y ≥ threshold`, where x and y are known to be bytes, and the threshold is ±255 at most.
+    ///
+    /// x − y − threshold lies in −510..=510, and equals gap − 512 + 512·bit for just one bit and one
+    /// gap of nine bits.
+    pub(super) fn leads_by(&mut self, x: Var, y: Var, threshold: i16) -> Var {
+        let lead = self.small(x).wrapping_sub(self.small(y)).cast_signed();
+        let excess = lead.wrapping_sub(threshold.into());
+        let bit = self.bit("comparison", excess >= 0);
+        let gap = self.byte("gap", excess as u8);
+        let gap_top = self.bit("gap top", excess & 256 != 0);
+        let gap = Sum::of(gap).plus(256, gap_top);
+        let offset = field::from_i64(i64::from(threshold) - 512);
+        self.require(gap.plus(512, bit).plus(offset, Var::ONE).plus(1, y), x);
+        bit
+    }
+
+    /// Whether two literals hold. Each is a variable that is known to be a bit, and whether it is negated.
+    pub(super) fn both(&mut self, [(a, not_a), (b, not_b)]: [(Var, bool); 2]) -> Var {
+        // A literal is `negated + sign·bit`.
+        let sign = |negated: bool| field::from_i64(if negated { -1 } else { 1 });
+        let mut product = Sum::default().plus_product(sign(not_a != not_b), a, b);
+        if not_a {
+            product = product.plus(sign(not_b), b);
+        }
+        if not_b {
+            product = product.plus(sign(not_a), a);
+        }
+        self.sum(product.plus(not_a && not_b, Var::ONE))
+    }
+
     /// `count` bits, of which [`Sum::plus_position`] requires that exactly one is set.
     pub(super) fn one_hot(
         &mut self,

@@ -99,13 +99,13 @@ fn describe_model(model: &Model, variant: Variant) -> (Value, Vec<String>) {
             parts.fan_in,
             model.entries()
         ),
-        format!("Size:    {} bytes of tables, in a file of {file_bytes}", parts.votes.len()),
+        format!("Size:    {} bytes of tables, in a file of {file_bytes}", model.table_bytes()),
     ]);
     let mut json = json!({
         "kind": "model", "digest": model.digest().to_string(), "input": model.input().to_string(),
         "input_bytes": model.input().bytes(), "pooling": pooling, "classes": model.classes(),
         "labels": model.labels(), "filters": model.filters(), "filter": parts.filter,
-        "filter_inputs": parts.fan_in, "entries": model.entries(), "table_bytes": parts.votes.len(),
+        "filter_inputs": parts.fan_in, "entries": model.entries(), "table_bytes": model.table_bytes(),
         "file_bytes": file_bytes,
     });
 

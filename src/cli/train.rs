@@ -99,7 +99,7 @@ impl Train {
     /// Where a teacher gave the labels, accuracy is agreement with it.
     fn show(&self, trained: &Trained, is_taught: bool, output: Output) -> Result<()> {
         let filters = trained.model.filters();
-        let bytes = trained.model.parts().votes.len();
+        let bytes = trained.model.table_bytes();
         let accuracy = trained.accuracy();
         let agreement = accuracy.filter(|_| is_taught);
         let Cost { layout, relative_time, proof_bytes } =

@@ -6,7 +6,10 @@ use super::{
     network::{Network, Node},
     primitive::Primitive::{self, *},
 };
-use crate::format::{FileKind, FormatError, Stored, v1};
+use crate::{
+    format::{FileKind, FormatError, Stored, require_same, v1, v2},
+    input::Encoding,
+};
 
 /// A stored function is its place in this list, so new ones may only be added at the end.
 const NUMBERED: [Primitive; 16] = [
@@ -40,12 +43,25 @@ pub(super) fn encode(Evolved { input, labels, genome }: &Evolved) -> Vec<u8> {
             v1::Genome::Network { weight: *weight, nodes_by_class: nodes_by_class.collect() }
         }
     };
-    v1::Evolved { input: input.into(), labels: labels.clone(), genome }.encode()
+    let labels = labels.clone();
+    match input.to_v1() {
+        Some(input) => v1::Evolved { input, labels, genome }.encode(),
+        None => v2::Evolved { input: input.to_v2(), labels, genome }.encode(),
+    }
 }
 
 /// The result has not been validated.
 pub(super) fn decode(bytes: &[u8]) -> Result<Evolved, FormatError> {
-    let v1::Evolved { input, labels, genome } = v1::Evolved::decode(bytes)?;
+    if !v2::Evolved::is_in(bytes) {
+        return load(<v1::Evolved>::decode(bytes)?);
+    }
+    let evolved = load(v2::Evolved::decode(bytes)?)?;
+    require_same(FileKind::Evolved, bytes, &encode(&evolved))?;
+    Ok(evolved)
+}
+
+fn load(stored: v1::Evolved<impl Into<Encoding>>) -> Result<Evolved, FormatError> {
+    let v1::Evolved { input, labels, genome } = stored;
     let genome = match genome {
         v1::Genome::Chain { functions } => Genome::Chain(Chain(primitives(&functions)?)),
         v1::Genome::Network { weight, nodes_by_class } => {

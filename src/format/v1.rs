@@ -1,4 +1,4 @@
-//! Version 1 of every kind of file. It is released, so nothing here may change.
+//! Version 1 of every kind of file. It is released, so no byte that it writes may change.
 //!
 //! postcard writes fields in order, and a variant as its number. These types therefore name no
 //! type from outside this module; the `stored` module beside each live type converts.
@@ -7,25 +7,17 @@ use super::{FileKind, Stored, limit};
 use serde::{Deserialize, Serialize};
 
 // No version-1 file that can be used has more than these.
-const CLASSES: usize = 200;
-const INPUT_BYTES: usize = 1 << 16;
-const WIRES: usize = 84 << 16;
-const MESSAGE_BYTES: usize = 1024;
-const CLAIMS: usize = 256;
-const TRANSCRIPT_BYTES: usize = 4 << 20;
+pub(super) const CLASSES: usize = 200;
+pub(super) const INPUT_BYTES: usize = 1 << 16;
+pub(super) const WIRES: usize = 84 << 16;
+pub(super) const MESSAGE_BYTES: usize = 1024;
+pub(super) const CLAIMS: usize = 256;
+pub(super) const TRANSCRIPT_BYTES: usize = 4 << 20;
 const BLINDING_VALUES: usize = 64;
-const CIRCUITS: usize = 8;
-
-macro_rules! stored_as {
-    ($($type:ty => $kind:ident,)*) => {
-        $(impl Stored for $type {
-            const KIND: FileKind = FileKind::$kind;
-            const VERSION: u8 = 1;
-        })*
-    };
-}
+pub(super) const CIRCUITS: usize = 8;
 
 stored_as! {
+    1:
     Model<'_> => Model,
     Chunk<'_> => Proof,
     Opening<'_> => Opening,
@@ -36,8 +28,10 @@ stored_as! {
     Signed<'_> => Proof,
 }
 
+/// Later versions have more encodings of a column.
 #[derive(Serialize, Deserialize)]
-pub(crate) enum Input {
+#[serde(bound(deserialize = "E: Deserialize<'de>"))]
+pub(crate) enum Input<E = Encoding> {
     Drawing,
     Picture {
         width: u16,
@@ -48,7 +42,7 @@ pub(crate) enum Input {
         width: usize,
         label: Column,
         #[serde(deserialize_with = "limit::list::<INPUT_BYTES, _, _>")]
-        features: Vec<(Column, Encoding)>,
+        features: Vec<(Column, E)>,
     },
 }
 
@@ -211,8 +205,8 @@ pub(crate) enum Memory {
 }
 
 #[derive(Serialize, Deserialize)]
-pub(crate) struct Evolved {
-    pub(crate) input: Input,
+pub(crate) struct Evolved<E = Encoding> {
+    pub(crate) input: Input<E>,
     #[serde(deserialize_with = "limit::list::<CLASSES, _, _>")]
     pub(crate) labels: Vec<String>,
     pub(crate) genome: Genome,

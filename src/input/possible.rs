@@ -5,7 +5,7 @@
 use super::{
     InputKind,
     ink::MIN_CONTRAST,
-    schema::{Encoding, Feature, Schema},
+    schema::{Encoding, Feature, Schema, rank_bytes},
 };
 
 /// Why no picture or row is read as some bytes.
@@ -52,13 +52,17 @@ fn check_row(schema: &Schema, row: &[u8]) -> Result<(), Impossible> {
             // With nothing to lie between, a number is below the knot or not.
             Encoding::Number(knots) => knots.len() > 1 || matches!(set[..], [] | [1] | [255]),
             Encoding::Category(_) => matches!(set[..], [] | [255]),
+            Encoding::Ranks(cuts) => {
+                let rank = set.iter().map(|&byte| usize::from(byte) - 1).sum();
+                set.is_empty() || rank <= cuts.len() && rank_bytes(rank, cuts).eq(cell.to_vec())
+            }
         };
         if !is_possible {
             return Err(Impossible::Cell(column.to_string()));
         }
     }
     // An unknown category sets no byte either, so zeros do not show that it was empty.
-    let is_number = |feature: &Feature| matches!(feature.encoding, Encoding::Number(_));
+    let is_number = |feature: &Feature| feature.encoding.is_numeric();
     if schema.features.iter().all(is_number) && row.iter().all(|&byte| byte == 0) {
         return Err(Impossible::Blank);
     }
@@ -87,6 +91,17 @@ mod tests {
         assert_eq!(InputKind::Drawing.check(&pixels), Err(Impossible::Blank));
         pixels[400] += 1;
         assert_eq!(InputKind::Drawing.check(&pixels), Ok(()));
+    }
+
+    #[test]
+    fn the_bytes_of_a_rank_fill_up_in_turn() {
+        let kind = table(&[Encoding::Ranks((0..300).map(f64::from).collect())]);
+        for row in [[1, 1], [200, 1], [255, 1], [255, 47]] {
+            assert_eq!(kind.check(&row), Ok(()));
+        }
+        for row in [[200, 2], [255, 48], [255, 0], [0, 1], [0, 0]] {
+            assert!(kind.check(&row).is_err(), "{row:?}");
+        }
     }
 
     #[test]

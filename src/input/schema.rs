@@ -2,6 +2,9 @@
 
 use std::fmt;
 
+/// The cuts that one byte of [`Encoding::Ranks`] tells apart.
+pub const RANKS_PER_BYTE: usize = 254;
+
 /// The rules that turn a table's row into a model's input.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Schema {
@@ -38,15 +41,31 @@ pub enum Encoding {
     Number(Vec<f64>),
     /// One byte for each name: 255 for the cell's, else 0.
     Category(Vec<String>),
+    /// One byte for each [`RANKS_PER_BYTE`] of these rising cuts, and at least one: 0 if empty, else
+    /// 1 more than the number of its cuts that the value reaches.
+    Ranks(Vec<f64>),
 }
 
 impl Encoding {
-    pub(super) fn bytes(&self) -> usize {
+    /// The bytes that a cell becomes.
+    pub fn bytes(&self) -> usize {
         match self {
             Self::Number(_) => 1,
             Self::Category(names) => names.len(),
+            Self::Ranks(cuts) => cuts.len().div_ceil(RANKS_PER_BYTE).max(1),
         }
     }
+
+    /// Whether cells are read as numbers.
+    pub fn is_numeric(&self) -> bool {
+        !matches!(self, Self::Category(_))
+    }
+}
+
+/// The bytes of [`Encoding::Ranks`] for a value that reaches `rank` of the `cuts`.
+pub(super) fn rank_bytes(rank: usize, cuts: &[f64]) -> impl Iterator<Item = u8> {
+    let firsts = (0..cuts.len().max(1)).step_by(RANKS_PER_BYTE);
+    firsts.map(move |first| 1 + rank.saturating_sub(first).min(RANKS_PER_BYTE) as u8)
 }
 
 impl Schema {
@@ -67,7 +86,7 @@ impl Schema {
 impl Encoding {
     fn is_valid(&self) -> bool {
         match self {
-            Self::Number(knots) => {
+            Self::Number(knots) | Self::Ranks(knots) => {
                 knots.is_sorted_by(|a, b| a < b) && knots.iter().all(|knot| knot.is_finite())
             }
             Self::Category(_) => true,

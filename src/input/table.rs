@@ -6,7 +6,7 @@ mod number;
 #[cfg(test)]
 mod tests;
 
-use super::{Column, Encoding, Feature, Schema};
+use super::{Column, Encoding, Feature, Schema, schema::rank_bytes};
 pub(super) use grid::Grid;
 use number::{is_missing, is_text, looks_numeric};
 
@@ -84,6 +84,12 @@ impl Rows {
                     let value = self.grid.number(index, at, column)?;
                     bytes.push(value.map_or(0, |value| quantise(value, knots)));
                 }
+                Encoding::Ranks(cuts) => match self.grid.number(index, at, column)? {
+                    Some(value) => {
+                        bytes.extend(rank_bytes(cuts.partition_point(|&cut| cut <= value), cuts));
+                    }
+                    None => bytes.resize(bytes.len() + encoding.bytes(), 0),
+                },
                 Encoding::Category(names) => {
                     let byte = |name: &String| if same_name(name, &cells[at]) { 255 } else { 0 };
                     bytes.extend(names.iter().map(byte));
@@ -158,7 +164,7 @@ impl Places {
     /// Whether the schema has numeric columns, and `row` has text in each.
     fn has_text_for_every_number(&self, schema: &Schema, row: &[String]) -> bool {
         let mut numeric = std::iter::zip(&schema.features, &self.features)
-            .filter(|(feature, _)| matches!(feature.encoding, Encoding::Number(_)))
+            .filter(|(feature, _)| feature.encoding.is_numeric())
             .peekable();
         numeric.peek().is_some() && numeric.all(|(_, &at)| is_text(&row[at]))
     }

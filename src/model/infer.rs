@@ -1,123 +1,28 @@
 //! Inference on the CPU. Samples go through in blocks, so that each step is a vector operation.
 
 use super::{
-    Filter, MASK_BITS, Model, Wire,
-    pooling::{Pool, Pooling},
+    Filter, MASK_BITS, Model, Numbers, Table,
+    block::{BLOCK, Block},
 };
-use crate::input::{InputError, InputKind};
+use crate::input::InputError;
 use multiversion::multiversion;
 use rayon::prelude::*;
-use std::array::from_fn;
-use wide::u8x16;
 
-/// Samples in a [`Block`].
-pub(crate) const BLOCK: usize = 64;
-/// The side of a square of bytes that can be transposed in registers.
-const SIDE: usize = 16;
+/// Classes whose numbers are added at once.
+const LANES: usize = 16;
 
 /// What a model says about one input.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Prediction {
     /// The class with the highest score.
     pub class: usize,
-    /// Each class's votes.
+    /// Each class's score.
     pub scores: Vec<u32>,
 }
 
 /// The class with the highest score. Ties go to the lowest class.
 pub fn winner<T: PartialOrd>(scores: &[T]) -> usize {
     (1..scores.len()).fold(0, |best, class| if scores[class] > scores[best] { class } else { best })
-}
-
-/// Up to [`BLOCK`] inputs, transposed: for each byte position, that byte of every input.
-#[derive(Clone)]
-pub(crate) struct Block(pub(crate) Vec<[u8; BLOCK]>);
-
-impl Block {
-    pub(crate) fn new<'a>(inputs: impl Iterator<Item = &'a [u8]>, input_bytes: usize) -> Self {
-        let mut positions = vec![[0; BLOCK]; input_bytes];
-        let inputs: Vec<_> = inputs.take(BLOCK).collect();
-        for (group, inputs) in inputs.chunks(SIDE).enumerate() {
-            // Whole squares turn in registers, and the rest goes byte by byte.
-            let squares = if inputs.len() == SIDE { input_bytes / SIDE } else { 0 };
-            let (of_squares, _) = positions.as_chunks_mut::<SIDE>();
-            for (square, positions) in of_squares[..squares].iter_mut().enumerate() {
-                let row = |sample: usize| u8x16::from_array(inputs[sample].as_chunks().0[square]);
-                let mut rows = from_fn(row);
-                transpose(&mut rows);
-                for (position, row) in positions.iter_mut().zip(&rows) {
-                    position.as_chunks_mut().0[group] = row.to_array();
-                }
-            }
-            let turned = SIDE * squares;
-            for (sample, input) in (SIDE * group..).zip(inputs) {
-                for (position, &byte) in positions[turned..].iter_mut().zip(&input[turned..]) {
-                    position[sample] = byte;
-                }
-            }
-        }
-        Self(positions)
-    }
-
-    pub(crate) fn pooled(self, kind: &InputKind, pooling: Pooling) -> Self {
-        let Self(positions) = self;
-        if pooling.side == 1 {
-            return Self(positions);
-        }
-        let pooled = (0..pooling.dimensions(kind).iter().product()).map(|index| {
-            let window = pooling.window(kind, index).map(|at| positions[at].map(u16::from));
-            let merged = window.reduce(|a, b| {
-                from_fn(|sample| match pooling.pool {
-                    Pool::Min => a[sample].min(b[sample]),
-                    Pool::Max => a[sample].max(b[sample]),
-                    Pool::Average => a[sample] + b[sample],
-                })
-            });
-            let divisor = if pooling.pool == Pool::Average { pooling.side.pow(2) } else { 1 };
-            merged.expect("a window is not empty").map(|merged| (merged / divisor as u16) as u8)
-        });
-        Self(pooled.collect())
-    }
-
-    /// For each sample, the bits on any number of wires, as a little-endian number.
-    #[inline(always)]
-    fn read_number(&self, wires: &[Wire]) -> [u128; BLOCK] {
-        let mut numbers = [[0; 16]; BLOCK];
-        for (place, wires) in wires.chunks(8).enumerate() {
-            for (number, byte) in numbers.iter_mut().zip(self.read(wires)) {
-                number[place] = byte;
-            }
-        }
-        numbers.map(u128::from_le_bytes)
-    }
-
-    /// For each sample, the bits on up to eight wires, the first wire's in the lowest place.
-    #[inline(always)]
-    pub(crate) fn read(&self, wires: &[Wire]) -> [u8; BLOCK] {
-        let mut patterns = [0; BLOCK];
-        for (place, wire) in wires.iter().enumerate() {
-            // No byte meets a threshold of 256.
-            let Ok(threshold) = u8::try_from(wire.threshold) else { continue };
-            for (pattern, &byte) in patterns.iter_mut().zip(&self.0[wire.index as usize]) {
-                *pattern |= if byte >= threshold { 1 << place } else { 0 };
-            }
-        }
-        patterns
-    }
-}
-
-/// Each round interleaves the upper rows with the lower, which moves one bit of a byte's row number
-/// to its column number, and one the other way.
-#[inline(always)]
-fn transpose(rows: &mut [u8x16; SIDE]) {
-    for _ in 0..SIDE.ilog2() {
-        let pairs: [_; SIDE / 2] = from_fn(|row| {
-            let upper = rows[row];
-            let lower = rows[row + SIDE / 2];
-            [upper.interleave_low(lower), upper.interleave_high(lower)]
-        });
-        rows.copy_from_slice(pairs.as_flattened());
-    }
 }
 
 impl Model {
@@ -144,10 +49,18 @@ impl Model {
     /// Up to [`BLOCK`] inputs, ready for the wires.
     pub(crate) fn block(&self, inputs: &[u8]) -> Block {
         let bytes = self.input().bytes();
-        Block::new(inputs.chunks_exact(bytes), bytes).pooled(self.input(), self.parts.pooling)
+        self.prepared(Block::new(inputs.chunks_exact(bytes), bytes))
+    }
+
+    /// Makes a block of raw inputs ready for the wires.
+    pub(crate) fn prepared(&self, block: Block) -> Block {
+        block.pooled(self.input(), self.parts.pooling).joined(&self.parts.conjunctions)
     }
 
     pub(crate) fn score(&self, block: &Block, scores: &mut [u32]) {
+        if let Some(numbers) = self.numbers() {
+            return add_numbers(self, numbers, block, scores);
+        }
         let tallies = tallies(self, block);
         for (sample, scores) in scores.chunks_exact_mut(self.classes()).enumerate() {
             for (score, tally) in scores.iter_mut().zip(&tallies) {
@@ -156,7 +69,7 @@ impl Model {
         }
     }
 
-    /// Gives each filter's votes on each sample, one group of [`MASK_BITS`] classes at a time.
+    /// Gives each filter's bit votes on each sample, one group of [`MASK_BITS`] classes at a time.
     #[inline(always)]
     pub(crate) fn for_each_vote(&self, block: &Block, mut take: impl FnMut(usize, [u16; BLOCK])) {
         let groups = self.classes().div_ceil(MASK_BITS);
@@ -216,5 +129,60 @@ fn tally(mut masks: [u16; BLOCK], tallies: &mut [[u16; BLOCK]]) {
             *tally += *mask & 1;
             *mask >>= 1;
         }
+    }
+}
+
+/// Writes the scores of as many samples as `scores` has room for.
+#[multiversion(targets("x86_64+avx512f+avx512bw+avx512vl", "x86_64+avx2"))]
+fn add_numbers(model: &Model, numbers: &Numbers, block: &Block, scores: &mut [u32]) {
+    let classes = model.classes();
+    // A filter for one class adds to all samples at once, and any other to all its classes at once.
+    let mut by_class = vec![[0; BLOCK]; classes];
+    let padded_classes = classes + LANES;
+    let mut by_sample = vec![0; scores.len() / classes * padded_classes];
+    for (table, wires) in numbers.tables(model.parts.fan_in).zip(model.wiring()) {
+        let addresses = block.read(wires);
+        if table.span.len() == 1 {
+            // The mask changes no address; it shows the compiler that none is too large.
+            let last = table.entries.len().checked_sub(1).expect("a table has entries");
+            for (sum, address) in by_class[table.span.start].iter_mut().zip(addresses) {
+                *sum += table.entries[usize::from(address) & last];
+            }
+        } else {
+            add_entries(&table, &addresses, &mut by_sample, padded_classes);
+        }
+    }
+    let samples = scores.chunks_exact_mut(classes).zip(by_sample.chunks_exact(padded_classes));
+    for (sample, (scores, sums)) in samples.enumerate() {
+        for (class, score) in scores.iter_mut().enumerate() {
+            *score = numbers.biases[class] + by_class[class][sample] + sums[class];
+        }
+    }
+}
+
+/// Adds each sample's entry to its sums, which are `stride` apart and have a vector to spare.
+#[inline(always)]
+fn add_entries(table: &Table<'_, u32>, addresses: &[u8], sums: &mut [u32], stride: usize) {
+    let width = table.span.len();
+    for first in (0..width).step_by(LANES) {
+        let mask: [u32; LANES] =
+            std::array::from_fn(|lane| if first + lane < width { u32::MAX } else { 0 });
+        for (sums, &address) in sums.chunks_exact_mut(stride).zip(addresses) {
+            let sums: &mut [u32; LANES] =
+                sums[table.span.start + first..].first_chunk_mut().expect("the sums are padded");
+            let entry = &table.entries[usize::from(address) * width + first..];
+            // Only near the table's end is there less than a whole vector to read.
+            match entry.first_chunk::<LANES>() {
+                Some(vector) => add_masked(sums, vector, &mask),
+                None => add_masked(sums, entry, &mask),
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn add_masked(sums: &mut [u32; LANES], numbers: &[u32], mask: &[u32; LANES]) {
+    for ((sum, number), mask) in sums.iter_mut().zip(numbers).zip(mask) {
+        *sum += number & mask;
     }
 }

@@ -1,9 +1,12 @@
-//! Random models for every module's tests, and inference against its plain definition.
+//! Random models for every module's tests.
+
+mod files;
+mod inference;
+mod rounding;
 
 use super::*;
 use proptest::{
     arbitrary::any,
-    prop_assert_eq, proptest,
     sample::Index,
     strategy::Strategy,
     test_runner::{Config, RngSeed},
@@ -30,6 +33,10 @@ pub(crate) struct Shape {
     pub(crate) filters: usize,
     pub(crate) fan_in: usize,
     pub(crate) filter: Filter,
+    pub(crate) differences: bool,
+    pub(crate) conjunctions: usize,
+    /// The bits of each entry, for RAM filters that hold numbers.
+    pub(crate) numbers: Option<u32>,
 }
 
 pub(crate) fn grey(width: u16, height: u16) -> InputKind {
@@ -45,7 +52,28 @@ pub(crate) fn blooms(hashes: usize, entry_bits: usize) -> [Filter; 3] {
 impl Shape {
     pub(crate) fn small(filter: Filter) -> Self {
         let fan_in = if filter == Filter::Ram { 3 } else { 9 };
-        Self { input: grey(4, 2), pooling: Pooling::NONE, classes: 3, filters: 3, fan_in, filter }
+        Self {
+            input: grey(4, 2),
+            pooling: Pooling::NONE,
+            classes: 3,
+            filters: 3,
+            fan_in,
+            filter,
+            differences: false,
+            conjunctions: 0,
+            numbers: None,
+        }
+    }
+
+    /// A small model with all that version 2 adds. One class makes it a regression.
+    pub(crate) fn numeric(classes: usize) -> Self {
+        Self {
+            classes,
+            differences: true,
+            conjunctions: 3,
+            numbers: Some(12),
+            ..Self::small(Filter::Ram)
+        }
     }
 
     /// One of [`Self::any`], for a test that wants only a few.
@@ -57,9 +85,9 @@ impl Shape {
 
     /// A shape that fails a test shrinks towards the first option of each choice.
     pub(crate) fn any() -> impl Strategy<Value = Self> {
-        any::<[Index; 10]>().prop_map(|choices| {
+        any::<[Index; 13]>().prop_map(|choices| {
             let mut choices = choices.into_iter();
-            Self::choose(|options| choices.next().expect("there are ten choices").index(options))
+            Self::choose(|options| choices.next().expect("there are enough choices").index(options))
         })
     }
 
@@ -84,29 +112,71 @@ impl Shape {
             filters,
             fan_in: fan_ins[choice(5)],
             filter,
+            differences: [false, true][choice(2)],
+            conjunctions: [0, 0, 1, 40][choice(4)],
+            numbers: [None, None, None, Some(1), Some(4), Some(13), Some(22)][choice(7)]
+                .filter(|_| is_ram),
+        }
+    }
+
+    /// A wire that may read any of the first `conjunctions`.
+    fn wire(&self, conjunctions: usize, rng: &mut ChaCha8Rng) -> Wire {
+        let pooled = self.pooling.dimensions(&self.input).iter().product::<usize>() as u32;
+        if conjunctions > 0 && rng.random_bool(0.3) {
+            return Wire::Conjunction(rng.random_range(..conjunctions as u32));
+        }
+        let index = rng.random_range(..pooled);
+        if self.differences && rng.random_bool(0.5) {
+            let threshold = [-255, -254, -127, -1, 0, 1, 128, 255][rng.random_range(..8usize)];
+            return Wire::Difference { index, less: rng.random_range(..pooled), threshold };
+        }
+        let threshold = [0, 1, 64, 128, 128, 200, 255, 256][rng.random_range(..8usize)];
+        Wire::Threshold { index, threshold }
+    }
+
+    fn numbers(&self, bits: u32, is_full: bool, rng: &mut ChaCha8Rng) -> Numbers {
+        let classes = self.classes;
+        let spans =
+            [0..classes, 0..classes, classes - 1..classes, classes / 3..classes.div_ceil(2)];
+        let spans: Vec<_> =
+            (0..self.filters).map(|_| spans[rng.random_range(..4usize)].clone()).collect();
+        let count = spans.iter().map(Range::len).sum::<usize>() << self.fan_in;
+        let most = (1 << bits) - 1;
+        let mut number = |_| if is_full { most } else { rng.random_range(..=most) };
+        let meaning = if classes == 1 { Meaning::Value } else { Meaning::Logits };
+        Numbers {
+            entries: (0..count).map(&mut number).collect(),
+            biases: (0..classes).map(&mut number).collect(),
+            scale: Scale { meaning, unit: 1.0 / f64::from(most), zeros: vec![-1.5; classes] },
+            spans,
         }
     }
 
     pub(crate) fn parts(&self, seed: u64) -> Parts {
         let mut rng = rng(seed);
-        let pooled: usize = self.pooling.dimensions(&self.input).iter().product();
-        let wire = |_| Wire {
-            index: rng.random_range(..pooled as u32),
-            threshold: [0, 1, 64, 128, 128, 200, 255, 256][rng.random_range(..8usize)],
-        };
+        let wires = (0..self.filters * self.fan_in).map(|_| self.wire(self.conjunctions, &mut rng));
+        let wires = wires.collect();
+        let mut literal =
+            |earlier| Literal { wire: self.wire(earlier, &mut rng), negated: rng.random() };
+        let conjunctions = (0..self.conjunctions).map(|earlier| [earlier; 2].map(&mut literal));
         let mut parts = Parts {
             input: self.input.clone(),
             pooling: self.pooling,
             labels: (0..self.classes).map(|class| format!("class {class}")).collect(),
             filter: self.filter,
             fan_in: self.fan_in,
-            wires: (0..self.filters * self.fan_in).map(wire).collect(),
-            votes: Vec::new(),
+            wires,
+            conjunctions: conjunctions.collect(),
+            votes: Votes::Bits(Vec::new()),
         };
         // Full tables give the highest possible score, and a tie between all classes.
-        let density = if seed % 7 == 6 { 1.0 } else { 0.7 };
+        let is_full = seed % 7 == 6;
+        let density = if is_full { 1.0 } else { 0.7 };
         let bits = 0..self.filters * parts.entries() * self.classes;
-        parts.votes = pack_votes(bits.map(|_| rng.random_bool(density)));
+        parts.votes = match self.numbers {
+            Some(bits) => Votes::Numbers(self.numbers(bits, is_full, &mut rng)),
+            None => Votes::Bits(pack_votes(bits.map(|_| rng.random_bool(density)))),
+        };
         parts
     }
 
@@ -120,120 +190,4 @@ pub(crate) fn inputs(model: &Model, count: usize, seed: u64) -> Vec<u8> {
     let mut rng = rng(seed);
     let byte = |_| [0, 1, 127, 128, 255, rng.random(), rng.random()][rng.random_range(..7usize)];
     (0..count * model.input().bytes()).map(byte).collect()
-}
-
-fn plain_pooled(parts: &Parts, input: &[u8], index: usize) -> usize {
-    let [width, _, channels] = parts.input.dimensions();
-    let side = parts.pooling.side;
-    let x = index / channels % (width / side);
-    let y = index / channels / (width / side);
-    let mut window = Vec::new();
-    for row in y * side..(y + 1) * side {
-        for column in x * side..(x + 1) * side {
-            window.push(usize::from(input[(row * width + column) * channels + index % channels]));
-        }
-    }
-    match parts.pooling.pool {
-        Pool::Min => window.into_iter().min().unwrap(),
-        Pool::Max => window.into_iter().max().unwrap(),
-        Pool::Average => window.into_iter().sum::<usize>() / (side * side),
-    }
-}
-
-fn plain_scores(parts: &Parts, input: &[u8]) -> Vec<u32> {
-    let pooled = |index| plain_pooled(parts, input, index);
-    let mut scores = vec![0; parts.labels.len()];
-    for (filter, wires) in parts.wires.chunks(parts.fan_in).enumerate() {
-        let bit = |wire: &Wire| u128::from(pooled(wire.index as usize) >= wire.threshold.into());
-        let x = wires.iter().rev().fold(0, |x, wire| 2 * x + bit(wire));
-        let entries: Vec<_> = match parts.filter {
-            Filter::Ram => vec![x as usize],
-            Filter::Bloom(bloom) => bloom.entries(x).collect(),
-        };
-        for (class, score) in scores.iter_mut().enumerate() {
-            let votes = |&entry: &usize| {
-                let at = (filter * parts.entries() + entry) * parts.labels.len() + class;
-                parts.votes[at / 8] >> (at % 8) & 1 == 1
-            };
-            *score += u32::from(entries.iter().all(votes));
-        }
-    }
-    scores
-}
-
-proptest! {
-    #![proptest_config(cases(100))]
-
-    /// The counts reach into a third block, and end both on and off whole squares of samples.
-    #[test]
-    fn batch_inference_vs_plain(shape in Shape::any(), seed: u64, count in 1..140usize) {
-        let model = shape.model(seed);
-        let inputs = inputs(&model, count, seed);
-        let each_input = inputs.chunks(model.input().bytes());
-        let plain = each_input.flat_map(|input| plain_scores(model.parts(), input));
-        prop_assert_eq!(model.scores(&inputs).unwrap(), plain.collect::<Vec<_>>());
-    }
-}
-
-#[test]
-fn hashes_are_what_they_are_called() {
-    let modulus = Hash::modulus_for(52);
-    let p = u128::from(modulus);
-    let field = crate::field::from_u128;
-    for x in [1, 2, p - 1, p + 1, (1 << 84) - 1] {
-        assert_eq!(
-            Hash::MishMash { modulus }.in_field(x),
-            field(x % p * (x % p) % p * (x % p) % p)
-        );
-        let inverse = crate::field::words(Hash::Inverse { modulus }.in_field(x))[0];
-        assert_eq!(u128::from(inverse) * (x % p) % p, 1);
-        assert_eq!(Hash::FieldInverse.in_field(x) * field(x), field(1));
-    }
-    assert_eq!(Hash::Inverse { modulus }.in_field(3 * p), field(0));
-    assert_eq!(Hash::FieldInverse.in_field(0), field(0));
-}
-
-#[test]
-fn ties_go_to_the_lowest_class() {
-    assert_eq!([[5, 5, 5], [1, 5, 5], [1, 2, 5]].map(|scores| winner(&scores)), [0, 1, 2]);
-}
-
-#[test]
-fn a_file_round_trips_and_no_part_of_it_is_a_model() {
-    let model = Shape::small(blooms(2, 4)[0]).model(0);
-    let bytes = model.to_bytes();
-    assert_eq!(Model::from_bytes(&bytes).unwrap().parts(), model.parts());
-    for length in 0..bytes.len() {
-        assert!(Model::from_bytes(&bytes[..length]).is_err(), "{length} bytes");
-    }
-    assert!(Model::from_bytes(&[&bytes[..], &[0]].concat()).is_err());
-}
-
-#[test]
-fn invalid_parts_are_refused_with_their_cause() {
-    let bloom = |hash| Filter::Bloom(Bloom { hash, hashes: 2, entry_bits: 4 });
-    type Change<'a> = &'a dyn Fn(&mut Parts);
-    let cases: [(&str, Change); 10] = [
-        ("0 classes", &|parts| parts.labels.clear()),
-        ("same name", &|parts| parts.labels[1] = parts.labels[0].clone()),
-        ("0 inputs", &|parts| parts.fan_in = 0),
-        ("lacks some wires", &|parts| _ = parts.wires.pop()),
-        ("past the input", &|parts| parts.wires[0].index = 8),
-        ("above 256", &|parts| parts.wires[0].threshold = 257),
-        ("do not match", &|parts| parts.votes.push(0)),
-        ("pooling window", &|parts| parts.pooling.side = 0),
-        ("not between", &|parts| parts.filter = bloom(Hash::MishMash { modulus: 512 })),
-        ("prime modulus", &|parts| parts.filter = bloom(Hash::Inverse { modulus: 259 })),
-    ];
-    for (cause, change) in cases {
-        let mut parts = Shape::small(blooms(2, 4)[0]).parts(0);
-        change(&mut parts);
-        let error = Model::new(parts).unwrap_err().to_string();
-        assert!(error.contains(cause), "{error}");
-    }
-}
-
-#[test]
-fn the_built_in_tables_fit_80_kib() {
-    assert!(Model::digits().parts().votes.len() <= 80 * 1024);
 }

@@ -1,8 +1,9 @@
 //! Reads the HDF5 files of Zero Gravity's BTHOWeN models.
 
 use super::{
-    Bloom, Filter, Hash, MAX_CLASSES, MAX_VOTE_BITS, Model, ModelError, Parts, Pooling, Wire,
-    pack_votes, require, within,
+    Bloom, Filter, Hash, MAX_CLASSES, Model, ModelError, Parts, Pooling, Votes, Wire, pack_votes,
+    parts::{MAX_ENTRIES, MAX_VOTE_BITS},
+    require, within,
 };
 use crate::input::{DRAWING_SIDE, InputKind};
 use hdf5_pure::{Dataset, File};
@@ -38,7 +39,7 @@ pub(super) fn read(bytes: &[u8]) -> Result<Model, ModelError> {
     within("inputs to a filter", fan_in, 1..=MAX_BITS)?;
     require(entries.is_power_of_two(), "`num_filter_entries` is not a power of two")?;
     let filters = bits.div_ceil(fan_in);
-    within("table entries", filters.saturating_mul(entries), 1..=super::MAX_ENTRIES)?;
+    within("table entries", filters.saturating_mul(entries), 1..=MAX_ENTRIES)?;
     within("vote bits", (classes * filters).saturating_mul(entries), 1..=MAX_VOTE_BITS)?;
 
     let shape = file.dataset("binarization_thresholds")?.shape()?;
@@ -61,7 +62,7 @@ pub(super) fn read(bytes: &[u8]) -> Result<Model, ModelError> {
         let level = bit as usize / pixels;
         let pixel = bit as usize % pixels;
         let threshold = (thresholds[pixel * levels + level] * 255.0).ceil().clamp(0.0, 256.0);
-        Wire { index: pixel as u32, threshold: threshold as u16 }
+        Wire::Threshold { index: pixel as u32, threshold: threshold as u16 }
     };
     let wires = order.iter().map(wire).chain(std::iter::repeat(Wire::NEVER));
 
@@ -86,7 +87,8 @@ pub(super) fn read(bytes: &[u8]) -> Result<Model, ModelError> {
         }),
         fan_in,
         wires: wires.take(filters * fan_in).collect(),
-        votes: pack_votes((0..filters * entries).flat_map(by_class)),
+        conjunctions: Vec::new(),
+        votes: Votes::Bits(pack_votes((0..filters * entries).flat_map(by_class))),
     })
 }
 
@@ -134,8 +136,8 @@ mod tests {
     #[test]
     fn thresholds_order_and_padding_are_read() {
         let model = Model::from_bytes(&file(5, [1, 2, 0], 2)).unwrap();
-        let wires = model.parts().wires.iter().map(|wire| (wire.index, wire.threshold));
-        assert!(wires.eq([(1, 128), (2, 256), (0, 0), (0, 256)]));
+        let wire = |(index, threshold)| Wire::Threshold { index, threshold };
+        assert_eq!(model.parts().wires, [(1, 128), (2, 256), (0, 0), (0, 256)].map(wire));
         assert!(model.vote(0, 3, 1) && !model.vote(0, 3, 0));
     }
 

@@ -52,7 +52,7 @@ impl Chunk {
 
     /// As [`Chunk::read_first`], if `bytes` start as a short proof does.
     pub(super) fn read_short(bytes: &[u8]) -> Result<Option<(Self, &[u8])>, FormatError> {
-        if !bytes.starts_with(&v1::ShortProof::header()) {
+        if !v1::ShortProof::is_in(bytes) {
             return Ok(None);
         }
         let (stored, rest) = v1::ShortProof::decode_first(bytes)?;

@@ -2,9 +2,9 @@
 
 use crate::{
     circuit::{Circuit, Layout, Memory, TooLarge, Variant},
-    format::{Digest, FileKind, FormatError, Stored, v1},
+    format::{Digest, FileKind, FormatError, Stored, require_same, v1, v2},
     input::InputKind,
-    model::{self, Model},
+    model::{self, Model, Scale},
     proof_system::CircuitKey,
 };
 
@@ -19,6 +19,7 @@ pub struct Key {
     model: Digest,
     input: InputKind,
     labels: Vec<String>,
+    scale: Option<Scale>,
     circuits: Vec<CircuitKey>,
 }
 
@@ -33,6 +34,7 @@ impl Key {
             model: model.digest(),
             input: model.input().clone(),
             labels: model.labels().to_vec(),
+            scale: model.scale().cloned(),
             circuits,
         })
     }
@@ -54,25 +56,37 @@ impl Key {
 
     /// Reads a key file.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, FormatError> {
-        let v1::Key { model, input, labels, circuits } = v1::Key::decode(bytes)?;
-        let input = InputKind::from(input);
+        let (model, input, labels, scale, circuits) = if v2::Key::is_in(bytes) {
+            let v2::Key { model, input, labels, scale, circuits } = v2::Key::decode(bytes)?;
+            (model, input.into(), labels, scale.map(Scale::from), circuits)
+        } else {
+            let v1::Key { model, input, labels, circuits } = v1::Key::decode(bytes)?;
+            (model, input.into(), labels, None, circuits)
+        };
         model::validate_interface(&input, &labels).map_err(|_| DAMAGED)?;
+        if let Some(scale) = &scale {
+            scale.validate(labels.len()).map_err(|_| DAMAGED)?;
+        }
         if !(1..=Variant::all().count()).contains(&circuits.len()) {
             return Err(DAMAGED);
         }
         let circuits = circuits.into_iter().map(load_circuit).collect::<Result<_, _>>()?;
-        Ok(Self { model: Digest(model), input, labels, circuits })
+        let key = Self { model: Digest(model), input, labels, scale, circuits };
+        require_same(FileKind::Key, bytes, &key.to_bytes())?;
+        Ok(key)
     }
 
     /// The key's file.
     pub fn to_bytes(&self) -> Vec<u8> {
-        let stored = v1::Key {
-            model: self.model.0,
-            input: (&self.input).into(),
-            labels: self.labels.clone(),
-            circuits: self.circuits.iter().map(store_circuit).collect(),
-        };
-        stored.encode()
+        let model = self.model.0;
+        let labels = self.labels.clone();
+        let circuits = self.circuits.iter().map(store_circuit).collect();
+        match (self.input.to_v1(), self.scale.as_ref().map(v2::Scale::from)) {
+            (Some(input), None) => v1::Key { model, input, labels, circuits }.encode(),
+            (_, scale) => {
+                v2::Key { model, input: self.input.to_v2(), labels, scale, circuits }.encode()
+            }
+        }
     }
 
     /// A hash of all that the key holds.
@@ -93,6 +107,11 @@ impl Key {
     /// That model's class names.
     pub fn labels(&self) -> &[String] {
         &self.labels
+    }
+
+    /// What that model's scores stand for, if they are more than votes.
+    pub fn scale(&self) -> Option<&Scale> {
+        self.scale.as_ref()
     }
 
     /// The kinds of proof that this key can verify.

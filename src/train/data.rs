@@ -3,7 +3,7 @@
 use super::{Progress, TrainError, Training, recipe::Recipe};
 use crate::{
     input::{Dataset, InputKind},
-    model::{BLOCK, Block, Filter, MAX_CLASSES, Model, Parts, Wire, winner},
+    model::{BLOCK, Block, Filter, MAX_CLASSES, Model, Parts, Votes, Wire, winner},
 };
 use rand::seq::SliceRandom;
 use rand_chacha::ChaCha8Rng;
@@ -147,7 +147,8 @@ impl<'a> Data<'a> {
             filter,
             fan_in: recipe.fan_in,
             wires,
-            votes,
+            conjunctions: Vec::new(),
+            votes: Votes::Bits(votes),
         }
     }
 
@@ -159,7 +160,7 @@ impl<'a> Data<'a> {
         wires: &[Wire],
     ) -> Result<(), TrainError> {
         let mut parts = self.parts(recipe, filter, wires.to_vec(), Vec::new());
-        parts.votes = vec![0; parts.vote_count()?.div_ceil(8)];
+        parts.votes = Votes::Bits(vec![0; parts.vote_count()?.div_ceil(8)]);
         check_provable(&Model::new(parts)?)
     }
 }

@@ -25,11 +25,11 @@ pub(super) fn distort(
     rng: &mut impl Rng,
 ) -> Block {
     if limits.moves() || limits.gain != 0.0 {
-        let mut moved = Block(vec![[0; BLOCK]; block.0.len()]);
+        let mut moved = Block::of_bytes(vec![[0; BLOCK]; block.bytes.len()]);
         for group in 0..BLOCK / SHARED {
             let gains = std::array::from_fn(|_| 1.0 + spread(limits.gain, rng));
             let corners = corners(kind, limits, rng);
-            resample(&block.0, &mut moved.0, group, kind.dimensions(), &corners, &gains);
+            resample(&block.bytes, &mut moved.bytes, group, kind.dimensions(), &corners, &gains);
         }
         block = moved;
     }
@@ -41,7 +41,7 @@ pub(super) fn distort(
 
 fn add_noise(block: &mut Block, most: u8, rng: &mut impl Rng) {
     let mut random = [0; BLOCK];
-    for bytes in &mut block.0 {
+    for bytes in &mut block.bytes {
         rng.fill_bytes(&mut random);
         for (byte, random) in bytes.iter_mut().zip(random) {
             // The odd numbers from −255 to 255 lie evenly about zero.
@@ -56,12 +56,19 @@ fn add_noise(block: &mut Block, most: u8, rng: &mut impl Rng) {
 /// Moves each sample by whole pixels, repeating its border.
 pub(super) fn shift(block: &Block, kind: &InputKind, most: f32, rng: &mut impl Rng) -> Block {
     let most = most.round() as i32;
-    let mut moved = Block(vec![[0; BLOCK]; block.0.len()]);
+    let mut moved = Block::of_bytes(vec![[0; BLOCK]; block.bytes.len()]);
     for group in 0..BLOCK / SHARED {
         let by: [_; 2] = std::array::from_fn(|_| rng.random_range(-most..=most) as f32);
         let corners =
             grid(|at| [0, 1].map(|axis| (at[axis] + 0.5) * extent(kind)[axis] + by[axis]));
-        resample(&block.0, &mut moved.0, group, kind.dimensions(), &corners, &[1.0; SHARED]);
+        resample(
+            &block.bytes,
+            &mut moved.bytes,
+            group,
+            kind.dimensions(),
+            &corners,
+            &[1.0; SHARED],
+        );
     }
     moved
 }

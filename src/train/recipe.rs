@@ -63,6 +63,10 @@ pub struct Gradient {
     pub margin: f32,
     /// The share of filters that get a new wire for their weakest, at each of 20 steps.
     pub rewire: f32,
+    /// The share of a picture's wires that compare two nearby bytes.
+    pub differences: f32,
+    /// The bits in each vote. With more than one, the model has probabilities.
+    pub vote_bits: usize,
     /// How a sample is varied each time that it is shown.
     pub distortion: Distortion,
 }
@@ -190,6 +194,8 @@ impl Default for Gradient {
             sharpness: 3.0,
             margin: 3.0,
             rewire: 0.0,
+            differences: 0.0,
+            vote_bits: 1,
             distortion: Distortion::default(),
         }
     }

@@ -7,7 +7,7 @@ use super::{
 };
 use crate::{
     input::Dataset,
-    model::{BLOCK, MASK_BITS, Model, Parts, pack_votes},
+    model::{self, BLOCK, MASK_BITS, Model, Parts, pack_votes},
 };
 use rayon::prelude::*;
 
@@ -155,6 +155,6 @@ fn subset(model: &Model, filters: &[usize]) -> Model {
         (0..model.entries() * classes).map(move |at| model.vote(filter, at / classes, at % classes))
     };
     let wires = filters.iter().flat_map(wires_of).copied().collect();
-    let votes = pack_votes(filters.iter().flat_map(votes_of));
+    let votes = model::Votes::Bits(pack_votes(filters.iter().flat_map(votes_of)));
     Model::new(Parts { wires, votes, ..parts.clone() }).expect("some filters of a model are one")
 }

@@ -92,8 +92,12 @@ impl Teacher {
         match self {
             Self::Weightless(model) => {
                 let mut scores = vec![0; BLOCK * model.classes()];
-                let pooled = block.clone().pooled(model.input(), model.parts().pooling);
-                model.score(&pooled, &mut scores);
+                model.score(&model.prepared(block.clone()), &mut scores);
+                if let Some(scale) = model.scale() {
+                    let each = scores.chunks(model.classes()).map(|row| scale.probabilities(row));
+                    let all = each.collect::<Option<Vec<_>>>()?.concat();
+                    return Some(all.into_iter().map(|probability| probability as f32).collect());
+                }
                 let scale = SHARPNESS / (model.filters() as f32).sqrt();
                 let mut logits: Vec<_> =
                     scores.into_iter().map(|score| score as f32 * scale).collect();

@@ -21,17 +21,17 @@ pub(super) fn fit(data: &Data<'_>, recipe: &Recipe) -> Vec<Vec<Option<Wire>>> {
     let levels_of = |index: usize| {
         let mut shares = [0.0; 256];
         // The last block is padded.
-        let bytes = blocks.iter().flat_map(|block| block.0[index]).take(samples.len());
+        let bytes = blocks.iter().flat_map(|block| block.bytes[index]).take(samples.len());
         bytes.for_each(|byte| shares[usize::from(byte)] += 1.0 / samples.len() as f64);
         let wire = |threshold: u16| {
             let set: f64 = shares[usize::from(threshold)..].iter().sum();
             let unusual = set.min(1.0 - set).max(0.0);
             let is_informative = unusual >= recipe.drop_uninformative.into();
-            is_informative.then_some(Wire { index: index as u32, threshold })
+            is_informative.then_some(Wire::Threshold { index: index as u32, threshold })
         };
         thresholds(&shares, recipe).into_iter().map(wire).collect()
     };
-    (0..blocks[0].0.len()).into_par_iter().map(levels_of).collect()
+    (0..blocks[0].bytes.len()).into_par_iter().map(levels_of).collect()
 }
 
 /// `shares` says how often a byte has each value.

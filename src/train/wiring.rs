@@ -54,7 +54,7 @@ impl Wiring {
     /// A random wire that fits in one window with `others`.
     pub(super) fn join(&self, others: &[Wire], rng: &mut impl Rng) -> Wire {
         let [width, height, channels] = self.dimensions;
-        let pixels = others.iter().map(|wire| wire.index as usize / channels);
+        let pixels = others.iter().filter_map(|wire| Some(wire.index()? / channels));
         let columns = self.within_window(pixels.clone().map(|pixel| pixel % width), width);
         let rows = self.within_window(pixels.map(|pixel| pixel / width), height);
         for _ in 0..TRIES {

@@ -3,7 +3,7 @@ use crate::{
     circuit::{Circuit, Variant},
     format::{FileKind, FormatError},
     model::{
-        Filter, Parts,
+        Filter, Parts, Wire,
         tests::{Shape, inputs},
     },
     proof::{
@@ -101,9 +101,9 @@ fn a_proof_fits_no_other_model_even_under_its_digest() {
     let proof = prove(&small(), 0).proof;
     let changes: [fn(&mut Parts); 5] = [
         |parts| parts.labels[2].push('!'),
-        |parts| parts.votes[0] ^= 1,
-        |parts| parts.wires[0].threshold ^= 2,
-        |parts| parts.wires[0].index ^= 1,
+        |parts| parts.votes = Shape::small(Filter::Ram).parts(1).votes,
+        |parts| parts.wires[0] = Wire::Threshold { index: 0, threshold: 77 },
+        |parts| parts.wires.swap(0, 8),
         |parts| parts.input = crate::model::tests::grey(2, 4),
     ];
     for change in changes {

@@ -48,7 +48,7 @@ where
 {
     for seed in 0..50 {
         let mut parts = shape.parts(seed);
-        parts.wires[0] = Wire { index: 0, threshold: 1 };
+        parts.wires[0] = Wire::Threshold { index: 0, threshold: 1 };
         let judge = Judge::new(&Model::new(parts).unwrap(), variant);
         let (advice, instance, scores) = judge.follow(&INPUT, &cheat);
         if scores != judge.truth(&INPUT).scores {
@@ -103,7 +103,7 @@ fn assert_each_digit_objects(
 
 #[test]
 fn input_gate_catches_a_pixel_that_is_no_byte() {
-    let wires = vec![Wire { index: 1, threshold: 128 }; 9];
+    let wires = vec![Wire::Threshold { index: 1, threshold: 128 }; 9];
     let judge =
         Judge::new(&Model::new(Parts { wires, ..ram().parts(0) }).unwrap(), Variant::default());
     let (advice, instance, _) = judge.follow(&INPUT, || first(&[("input", past_a_byte)]));

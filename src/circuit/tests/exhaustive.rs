@@ -7,7 +7,7 @@ use crate::model::{Parts, Wire, tests::grey};
 pub(super) fn tiny(filter: Filter) -> Model {
     let wires = [(0, 100), (1, 255), (0, 0), (0, 200), (0, 100), (1, 256)];
     let shape = Shape { input: grey(2, 1), filters: 2, fan_in: 3, ..Shape::small(filter) };
-    let wires = wires.map(|(index, threshold)| Wire { index, threshold }).to_vec();
+    let wires = wires.map(|(index, threshold)| Wire::Threshold { index, threshold }).to_vec();
     Model::new(Parts { wires, ..shape.parts(3) }).unwrap()
 }
 

@@ -63,6 +63,7 @@ impl Drop for Buffer {
 
 /// One launch of a kernel: its storage buffers, in binding order, and its workgroups.
 pub(super) struct Dispatch<'a> {
+    pub(super) kernel: &'a ComputePipeline,
     pub(super) buffers: Vec<&'a Buffer>,
     pub(super) workgroups: [usize; 2],
 }
@@ -175,23 +176,21 @@ impl Gpu {
     /// Submits the dispatches, in order, and reads some bytes of `output` back.
     pub(super) async fn run<T: bytemuck::Pod>(
         &self,
-        kernel: &ComputePipeline,
         dispatches: &[Dispatch<'_>],
         output: &Buffer,
         bytes: Range<usize>,
     ) -> Result<Vec<T>, GpuError> {
         let mut encoder = self.device.create_command_encoder(&Default::default());
         let mut pass = encoder.begin_compute_pass(&Default::default());
-        pass.set_pipeline(kernel);
-        let layout = kernel.get_bind_group_layout(0);
-        for Dispatch { buffers, workgroups: [x, y] } in dispatches {
+        for Dispatch { kernel, buffers, workgroups: [x, y] } in dispatches {
+            pass.set_pipeline(kernel);
             let entries = (0..).zip(buffers).map(|(binding, buffer)| wgpu::BindGroupEntry {
                 binding,
                 resource: buffer.as_entire_binding(),
             });
             let group = wgpu::BindGroupDescriptor {
                 label: None,
-                layout: &layout,
+                layout: &kernel.get_bind_group_layout(0),
                 entries: &entries.collect::<Vec<_>>(),
             };
             pass.set_bind_group(0, &self.device.create_bind_group(&group), &[]);

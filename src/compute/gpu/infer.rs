@@ -3,7 +3,7 @@
 use super::device::{Buffer, Dispatch, Gpu, GpuError, WORKGROUP, failed};
 use crate::{
     field::Fp,
-    model::{Filter, Hash, Model, Pool},
+    model::{Filter, Hash, Literal, Model, Pool, Votes, Wire},
 };
 
 /// The most [`steps`] in one submission, which keeps it short of a mobile GPU's watchdog.
@@ -15,7 +15,9 @@ const MAX_WORKGROUPS: usize =
 pub struct GpuModel {
     gpu: Gpu,
     model: Model,
-    kernel: wgpu::ComputePipeline,
+    voting: wgpu::ComputePipeline,
+    /// Works out the conjunctions first, if there are any.
+    joining: Option<wgpu::ComputePipeline>,
     wires: Buffer,
     votes: Buffer,
 }
@@ -23,12 +25,18 @@ pub struct GpuModel {
 impl GpuModel {
     /// Compiles a kernel for the model's shape and uploads its tables.
     pub fn new(gpu: Gpu, model: &Model) -> Result<Self, GpuError> {
-        let wires =
-            model.parts().wires.iter().map(|wire| wire.index | u32::from(wire.threshold) << 16);
+        let kernel = |is_joining: bool| {
+            let constants = format!("{}const JOINING = {is_joining};\n", constants(model));
+            gpu.kernel::<Fp>(&constants, include_str!("infer.wgsl"))
+        };
+        let parts = model.parts();
+        let plain = parts.wires.iter().map(|&wire| Literal { wire, negated: false });
+        let literals = plain.chain(parts.conjunctions.iter().flatten().copied());
         Ok(Self {
-            kernel: gpu.kernel::<Fp>(&constants(model), include_str!("infer.wgsl")),
-            wires: gpu.upload(&wires.collect::<Vec<_>>())?,
-            votes: gpu.upload(&model.parts().votes)?,
+            voting: kernel(false),
+            joining: (!parts.conjunctions.is_empty()).then(|| kernel(true)),
+            wires: gpu.upload(&literals.map(words).collect::<Vec<_>>())?,
+            votes: upload_votes(&gpu, model)?,
             model: model.clone(),
             gpu,
         })
@@ -52,17 +60,58 @@ impl GpuModel {
             let bytes = samples * model.classes() * size_of::<u32>();
             let inputs = gpu.upload(inputs)?;
             let scores = gpu.buffer(bytes)?;
-            let dispatch = Dispatch {
-                buffers: vec![&inputs, &self.wires, &self.votes, &scores],
-                workgroups: [model.filters().div_ceil(WORKGROUP), samples],
+            let joined = gpu.buffer(samples * joined_words(model) * size_of::<u32>())?;
+            let dispatch = |kernel, workgroups| {
+                let buffers = vec![&inputs, &self.wires, &self.votes, &scores, &joined];
+                Dispatch { kernel, buffers, workgroups }
             };
-            for score in gpu.run::<u32>(&self.kernel, &[dispatch], &scores, 0..bytes).await? {
+            let mut dispatches = Vec::new();
+            if let Some(joining) = &self.joining {
+                dispatches.push(dispatch(joining, [samples.div_ceil(WORKGROUP), 1]));
+            }
+            dispatches.push(dispatch(&self.voting, [model.filters().div_ceil(WORKGROUP), samples]));
+            for score in gpu.run::<u32>(&dispatches, &scores, 0..bytes).await? {
                 // The kernel adds one to each, so that a buffer of zeros is no answer.
                 all.push(score.checked_sub(1).ok_or_else(|| failed("its kernel did not run"))?);
             }
         }
+        if let Some(numbers) = model.numbers() {
+            for (score, bias) in all.iter_mut().zip(numbers.biases.iter().cycle()) {
+                *score += bias;
+            }
+        }
         Ok(all)
     }
+}
+
+/// A literal as infer.wgsl's `Literal`.
+fn words(Literal { wire, negated }: Literal) -> [u32; 2] {
+    let (kind, source, threshold) = match wire {
+        Wire::Threshold { index, threshold } => (0, index, threshold.cast_signed()),
+        Wire::Difference { index, less, threshold } => (1, index | less << 16, threshold),
+        Wire::Conjunction(number) => (2, number, 0),
+    };
+    [source, u32::from(threshold.cast_unsigned()) << 16 | kind << 1 | u32::from(negated)]
+}
+
+fn upload_votes(gpu: &Gpu, model: &Model) -> Result<Buffer, GpuError> {
+    let numbers = match &model.parts().votes {
+        Votes::Bits(bytes) => return gpu.upload(bytes),
+        Votes::Numbers(numbers) => numbers,
+    };
+    let mut words = Vec::new();
+    let mut start = 3 * model.filters();
+    for span in &numbers.spans {
+        words.extend([start, span.start, span.len()].map(|number| number as u32));
+        start += span.len() * model.entries();
+    }
+    words.extend(&numbers.entries);
+    gpu.upload(&words)
+}
+
+/// The words that hold one sample's conjunctions. No buffer may be empty.
+fn joined_words(model: &Model) -> usize {
+    model.parts().conjunctions.len().div_ceil(32).max(1)
 }
 
 /// Roughly the turns of the kernel's innermost loops that one sample takes.
@@ -76,8 +125,9 @@ fn steps(model: &Model) -> usize {
             Hash::FieldInverse => 30_000,
         },
     };
-    let reading = parts.fan_in * parts.pooling.side.pow(2);
-    model.filters().saturating_mul(reading + hashing)
+    let window = parts.pooling.side.pow(2);
+    let voting = model.filters().saturating_mul(parts.fan_in * window + hashing + model.classes());
+    voting.saturating_add(2 * parts.conjunctions.len() * window)
 }
 
 fn bit_length(number: u64) -> usize {
@@ -104,6 +154,8 @@ fn constants(model: &Model) -> String {
         ("POOL_SIDE", parts.pooling.side),
         ("FAN_IN", parts.fan_in),
         ("FILTERS", model.filters()),
+        ("CONJUNCTIONS", parts.conjunctions.len()),
+        ("JOINED_WORDS", joined_words(model)),
         ("CLASSES", model.classes()),
         ("HASHES", hashes),
         ("ENTRY_BITS", model.entries().ilog2() as usize),
@@ -113,6 +165,7 @@ fn constants(model: &Model) -> String {
     let switches = [
         ("POOL_MIN", parts.pooling.pool == Pool::Min),
         ("POOL_MAX", parts.pooling.pool == Pool::Max),
+        ("HAS_NUMBERS", model.numbers().is_some()),
         ("IN_FIELD", hash == Some(Hash::FieldInverse)),
     ];
     let wide = [("MODULUS", modulus), ("EXPONENT", exponent)].map(|(name, number)| {

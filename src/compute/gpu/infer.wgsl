@@ -1,17 +1,31 @@
 // Batch inference: each thread runs one filter on one sample. Its CPU twin is model/infer.rs.
-// The host gives the model's shape as constants.
+// The host gives the model's shape as constants. With JOINING, each thread instead works out one
+// sample's conjunctions, for a later dispatch.
 
 // Two 32-bit words, the less significant first.
 alias U64 = vec2u;
 
+// The host's `words` makes these.
+struct Literal {
+    // A conjunction's number, or a byte's index with that of one to take from it in the high half.
+    source: u32,
+    // From the lowest bit: whether it is negated, its kind, and in the high half its threshold.
+    test: i32,
+}
+const DIFFERENCE = 1;
+const CONJUNCTION = 2;
+
 // Four bytes to a word.
 @group(0) @binding(0) var<storage> inputs: array<u32>;
-// A pooled byte's index in the low half, and a threshold in the high half.
-@group(0) @binding(1) var<storage> wires: array<u32>;
-// The model's `votes`.
+// The filters' wires, and then both literals of each conjunction.
+@group(0) @binding(1) var<storage> wires: array<Literal>;
+// The model's vote bits. Or else, for each filter, where its table starts, its first class and its
+// number of classes; and then the tables of numbers.
 @group(0) @binding(2) var<storage> votes: array<u32>;
 // Each is one more than the score, so that zero shows a kernel that never ran.
 @group(0) @binding(3) var<storage, read_write> scores: array<atomic<u32>>;
+// JOINED_WORDS for each sample, with a bit for each conjunction.
+@group(0) @binding(4) var<storage, read_write> joined: array<u32>;
 
 var<workgroup> tallies: array<atomic<u32>, CLASSES>;
 
@@ -31,6 +45,30 @@ fn pooled(sample: u32, index: u32) -> u32 {
         total += byte;
     }
     return select(select(total / (POOL_SIDE * POOL_SIDE), highest, POOL_MAX), lowest, POOL_MIN);
+}
+
+fn read(sample: u32, at: u32) -> u32 {
+    let literal = wires[at];
+    let kind = (literal.test >> 1u) & 3;
+    let negated = u32(literal.test & 1);
+    if kind == CONJUNCTION {
+        let word = joined[sample * JOINED_WORDS + literal.source / 32u];
+        return ((word >> (literal.source % 32u)) & 1u) ^ negated;
+    }
+    var value = i32(pooled(sample, literal.source & 0xffffu));
+    if kind == DIFFERENCE {
+        value -= i32(pooled(sample, literal.source >> 16u));
+    }
+    return u32(value >= (literal.test >> 16u)) ^ negated;
+}
+
+// A conjunction may read any before it, so they go in order.
+fn join(sample: u32) {
+    for (var number = 0u; number < CONJUNCTIONS; number++) {
+        let at = FILTERS * FAN_IN + 2u * number;
+        let bit = read(sample, at) & read(sample, at + 1u);
+        joined[sample * JOINED_WORDS + number / 32u] |= bit << (number % 32u);
+    }
 }
 
 fn bit_of(x: vec4u, place: u32) -> u32 {
@@ -89,11 +127,27 @@ fn window(low: u32, high: u32, start: u32) -> u32 {
 fn vote(sample: u32, number: u32) {
     var x = vec4u();
     for (var i = 0u; i < FAN_IN; i++) {
-        let wire = wires[number * FAN_IN + i];
-        let bit = u32(pooled(sample, wire & 0xffffu) >= (wire >> 16u)) << (i % 32u);
+        let bit = read(sample, number * FAN_IN + i) << (i % 32u);
         // Direct3D's older compiler cannot store to a computed index of a vector.
         x |= select(vec4u(), vec4u(bit), vec4u(0u, 1u, 2u, 3u) == vec4u(i / 32u));
     }
+    if HAS_NUMBERS {
+        add_numbers(number, x.x);
+    } else {
+        add_bits(number, x);
+    }
+}
+
+fn add_numbers(number: u32, entry: u32) {
+    let first = votes[3u * number + 1u];
+    let count = votes[3u * number + 2u];
+    let start = votes[3u * number] + entry * count;
+    for (var i = 0u; i < count; i++) {
+        atomicAdd(&tallies[first + i], votes[start + i]);
+    }
+}
+
+fn add_bits(number: u32, x: vec4u) {
     var hash = x.xy;
     if IN_FIELD {
         hash = field_inverse(x);
@@ -119,6 +173,12 @@ fn vote(sample: u32, number: u32) {
 
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(global_invocation_id) id: vec3u, @builtin(local_invocation_index) thread: u32) {
+    if JOINING {
+        if id.x < arrayLength(&scores) / CLASSES {
+            join(id.x);
+        }
+        return;
+    }
     if id.x < FILTERS {
         vote(id.y, id.x);
     }

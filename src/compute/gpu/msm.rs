@@ -102,12 +102,12 @@ impl GpuTable {
             first_sum += ends.len() as u32;
         }
         let dispatches = works.iter().map(|(work, workgroups)| Dispatch {
+            kernel: &self.kernel,
             buffers: vec![&self.entries, &sums, work],
             workgroups: [*workgroups, 1],
         });
         let bytes = first_place * size_of::<Projective>()..plan.sums() * size_of::<Projective>();
-        let places =
-            self.gpu.run(&self.kernel, &dispatches.collect::<Vec<_>>(), &sums, bytes).await?;
+        let places = self.gpu.run(&dispatches.collect::<Vec<_>>(), &sums, bytes).await?;
 
         let places: Option<Vec<_>> = places.into_iter().map(point).collect();
         let places =

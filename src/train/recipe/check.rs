@@ -52,6 +52,8 @@ impl Gradient {
         amount("sharpness", self.sharpness, 100.0)?;
         amount("margin", self.margin, 100.0)?;
         amount("rewire", self.rewire, 1.0)?;
+        amount("differences", self.differences, 1.0)?;
+        count("vote-bits", self.vote_bits, 8)?;
         let distortion = &self.distortion;
         amount("turn", distortion.turn, 3.2)?;
         amount("scale", distortion.scale, 0.9)?;
@@ -60,7 +62,7 @@ impl Gradient {
         amount("gain", distortion.gain, 1.0)?;
         amount("mirror", distortion.mirror, 1.0)?;
         amount("shift", distortion.shift, 64.0)?;
-        only_for_pictures(distortion.moves(), kind)
+        only_for_pictures(distortion.moves() || self.differences > 0.0, kind)
     }
 }
 

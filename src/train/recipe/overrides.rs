@@ -94,6 +94,10 @@ settings! {
     margin: f32,
     /// Gradient: the share of filters that get a new wire for their weakest, at each of 20 steps.
     rewire: f32,
+    /// Gradient: the share of a picture's wires that compare two nearby bytes.
+    differences: f32,
+    /// Gradient: the bits in each vote. With more than one, the model has probabilities.
+    vote_bits: usize,
     /// Gradient: the largest random rotation, in radians.
     turn: f32,
     /// Gradient: the largest random stretch of each axis, as a share.
@@ -206,6 +210,8 @@ impl Overrides {
             sharpness: self.sharpness.unwrap_or(default.sharpness),
             margin: self.margin.unwrap_or(default.margin),
             rewire: self.rewire.unwrap_or(default.rewire),
+            differences: self.differences.unwrap_or(default.differences),
+            vote_bits: self.vote_bits.unwrap_or(default.vote_bits),
             distortion: Distortion {
                 turn: self.turn.unwrap_or_default(),
                 scale: self.scale.unwrap_or_default(),

@@ -145,6 +145,6 @@ fn dispatch<F: Pasta>(gpu: &Gpu, expression: &str, cases: &[Case]) -> Vec<Answer
     let given = gpu.upload(&encoded).unwrap();
     let answers = gpu.buffer(bytes).unwrap();
     let workgroups = [cases.len().div_ceil(WORKGROUP), 1];
-    let dispatch = Dispatch { buffers: vec![&given, &answers], workgroups };
-    block_on(gpu.run(&kernel, &[dispatch], &answers, 0..bytes)).unwrap()
+    let dispatch = Dispatch { kernel: &kernel, buffers: vec![&given, &answers], workgroups };
+    block_on(gpu.run(&[dispatch], &answers, 0..bytes)).unwrap()
 }

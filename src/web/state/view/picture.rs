@@ -1,6 +1,6 @@
 //! Inputs as pictures.
 
-use crate::model::Model;
+use crate::model::{Model, Wire};
 
 /// A pixel that no threshold reads.
 const UNREAD: [u8; 4] = [28, 32, 72, 255];
@@ -48,8 +48,10 @@ impl Picture {
         let mut tallies = vec![[0_u32; 2]; width * height];
         for &wire in &model.parts().wires {
             // Any other threshold gives the same bit for every input.
-            if (1..=255).contains(&wire.threshold) {
-                let [met, all] = &mut tallies[wire.index as usize / channels];
+            if let Wire::Threshold { index, threshold: 1..=255 } | Wire::Difference { index, .. } =
+                wire
+            {
+                let [met, all] = &mut tallies[index as usize / channels];
                 *met += u32::from(block.read(&[wire])[0]);
                 *all += 1;
             }

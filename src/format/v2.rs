@@ -1,0 +1,95 @@
+//! Version 2 of the kinds of file that have one. A value that version 1 can hold is never written so.
+//!
+//! As in version 1, these types name no live type.
+
+use super::{
+    FileKind, Stored, limit,
+    v1::{self, CIRCUITS, CLASSES, INPUT_BYTES, WIRES},
+};
+use serde::{Deserialize, Serialize};
+
+const FILTERS: usize = 1 << 16;
+const CONJUNCTIONS: usize = 1 << 19;
+
+stored_as! {
+    2:
+    Model<'_> => Model,
+    Key => Key,
+    Evolved => Evolved,
+}
+
+pub(crate) type Input = v1::Input<Encoding>;
+pub(crate) type Evolved = v1::Evolved<Encoding>;
+
+#[derive(Serialize, Deserialize)]
+pub(crate) enum Encoding {
+    Number(Vec<f64>),
+    Category(#[serde(deserialize_with = "limit::list::<INPUT_BYTES, _, _>")] Vec<String>),
+    Ranks(Vec<f64>),
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Model<'a> {
+    pub(crate) input: Input,
+    pub(crate) pool: v1::Pool,
+    pub(crate) pool_side: usize,
+    #[serde(deserialize_with = "limit::list::<CLASSES, _, _>")]
+    pub(crate) labels: Vec<String>,
+    pub(crate) filter: v1::Filter,
+    pub(crate) fan_in: usize,
+    #[serde(deserialize_with = "limit::list::<WIRES, _, _>")]
+    pub(crate) wires: Vec<Wire>,
+    /// Each literal is a wire, and whether it is negated.
+    #[serde(deserialize_with = "limit::list::<CONJUNCTIONS, _, _>")]
+    pub(crate) conjunctions: Vec<[(Wire, bool); 2]>,
+    /// Without these, each entry of the tables is one bit.
+    pub(crate) numbers: Option<Numbers>,
+    /// The entries' bits end to end, the first in the lowest place.
+    #[serde(serialize_with = "serde_bytes::serialize")]
+    pub(crate) tables: &'a [u8],
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) enum Wire {
+    Threshold { index: u32, threshold: u16 },
+    Difference { index: u32, less: u32, threshold: i16 },
+    Conjunction(u32),
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Numbers {
+    /// For each filter, its first class and the one past its last.
+    #[serde(deserialize_with = "limit::list::<FILTERS, _, _>")]
+    pub(crate) spans: Vec<(u8, u8)>,
+    /// The fewest that hold the largest entry, and at least one.
+    pub(crate) entry_bits: u8,
+    #[serde(deserialize_with = "limit::list::<CLASSES, _, _>")]
+    pub(crate) biases: Vec<u32>,
+    pub(crate) scale: Scale,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Scale {
+    pub(crate) meaning: Meaning,
+    pub(crate) unit: f64,
+    #[serde(deserialize_with = "limit::list::<CLASSES, _, _>")]
+    pub(crate) zeros: Vec<f64>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) enum Meaning {
+    Logits,
+    Shares,
+    Value,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Key {
+    pub(crate) model: [u8; 32],
+    pub(crate) input: Input,
+    #[serde(deserialize_with = "limit::list::<CLASSES, _, _>")]
+    pub(crate) labels: Vec<String>,
+    pub(crate) scale: Option<Scale>,
+    #[serde(deserialize_with = "limit::list::<CIRCUITS, _, _>")]
+    pub(crate) circuits: Vec<v1::CircuitKey>,
+}
