@@ -52,8 +52,8 @@ pub struct Batch<'a> {
 impl Batch<'_> {
     /// Proves what is not yet proved, and tells `observe` how that goes.
     pub fn run(&self, observe: impl Fn(Event<'_>)) -> Result<Outcome, BatchError> {
-        self.disclosure.check()?;
-        let samples = Samples::open(self.data, self.model.input(), self.limit, self.shard)?;
+        self.disclosure.check(self.model.readout())?;
+        let samples = Samples::open(self)?;
         let terms = Terms::new(self.model, self.variant, &self.disclosure, &samples);
         let store = Store::open(self.output, self.data, terms)?;
         store.write_manifest(&samples)?;

@@ -153,7 +153,8 @@ impl Reply {
             Self::OtherTerms
         } else if accepted.claims.len() > 1 {
             Self::Several
-        } else if accepted.claims.iter().any(|claim| claim.label != challenge.label) {
+        } else if accepted.claims.iter().any(|claim| claim.label.as_ref() != Some(&challenge.label))
+        {
             Self::OtherClass
         } else {
             Self::Answers
@@ -183,28 +184,14 @@ fn nonce_at_start(text: &str) -> Option<&str> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{
-        model::{Filter, tests::Shape},
-        verifier::Finding,
-    };
+    use crate::model::{Filter, tests::Shape};
 
     fn seven() -> Challenge {
         Challenge::new(&Model::digits(), "7", " Zoë & #proof= ", [10; 16]).unwrap()
     }
 
     fn reply(label: &str) -> Accepted {
-        let finding =
-            Finding { class: 7, label: label.into(), scores: None, seal: None, fingerprint: None };
-        Accepted {
-            model: Model::digits().digest().to_string(),
-            message: seven().message(),
-            sealed: true,
-            aggregate: false,
-            claims: vec![finding],
-            subject: Some(0),
-            input: None,
-            repeated_seals: Vec::new(),
-        }
+        Accepted::of_digit(label, &seven().message(), None)
     }
 
     #[test]

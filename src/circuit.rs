@@ -29,6 +29,7 @@ mod planner;
 mod program;
 mod ram;
 mod residue;
+mod runs;
 mod standalone;
 mod table;
 #[cfg(test)]
@@ -36,7 +37,7 @@ pub(crate) mod tests;
 mod variant;
 
 pub use chip::{WnnChip, WnnOutputs};
-pub(crate) use claim::instance;
+pub(crate) use claim::{class_instance, margin_instance};
 #[cfg(feature = "prover")]
 pub(crate) use columns::Columns;
 pub use columns::Layout;
@@ -46,7 +47,7 @@ pub use config::WnnConfig;
 pub(crate) use placement::Advice;
 pub(crate) use placement::{Cell, Structure};
 pub use planned::Circuit;
-pub use planner::TooLarge;
+pub use planner::NoCircuit;
 #[cfg(feature = "prover")]
 pub(crate) use standalone::Standalone;
 pub use variant::{Lookup, Variant};

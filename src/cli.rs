@@ -2,6 +2,7 @@
 
 mod batch;
 mod bench;
+mod bound;
 mod class;
 mod data;
 mod eval;

@@ -89,7 +89,7 @@ impl FileKind {
     pub fn latest_version(self) -> u8 {
         match self {
             Self::Model => v2::Model::VERSION,
-            Self::Proof => v1::Chunk::VERSION,
+            Self::Proof => v2::Chunk::VERSION,
             Self::Opening => v1::Opening::VERSION,
             Self::Key => v2::Key::VERSION,
             Self::Evolved => v2::Evolved::VERSION,

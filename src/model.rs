@@ -6,11 +6,13 @@
 
 mod block;
 mod bloom;
+mod bound;
 mod class;
 mod infer;
 mod numbers;
 mod parts;
 mod pooling;
+mod readout;
 mod scale;
 mod stored;
 #[cfg(test)]
@@ -26,6 +28,7 @@ use crate::{
 #[cfg(feature = "train")]
 pub(crate) use block::{BLOCK, Block};
 pub use bloom::{Bloom, Hash, MAX_BLOOM_FAN_IN};
+pub use bound::{Bound, BoundError, Limit};
 pub use class::{ClassError, ClassName};
 pub use infer::{Prediction, winner};
 pub(crate) use numbers::Table;
@@ -33,6 +36,7 @@ pub use numbers::{MAX_NUMBERS, MAX_SCORE_BITS, Numbers, Reals, Rounded};
 pub(crate) use parts::validate_interface;
 pub use parts::{Filter, MAX_FILTERS, Parts, Votes, pack_votes};
 pub use pooling::{Pool, Pooling};
+pub use readout::Readout;
 pub use scale::{Meaning, Scale};
 use std::{
     ops::{Range, RangeInclusive},
@@ -68,8 +72,11 @@ pub enum ModelError {
 pub struct Model {
     parts: Arc<Parts>,
     digest: Digest,
+    readout: Arc<Readout>,
     /// Votes that are bits again, by group of [`MASK_BITS`] classes, filter and entry.
     masks: Arc<[u16]>,
+    /// Where each filter's table starts, if votes are numbers.
+    starts: Arc<[usize]>,
     highest_score: usize,
 }
 
@@ -80,12 +87,25 @@ impl Model {
     /// Checks the parts.
     pub fn new(parts: Parts) -> Result<Self, ModelError> {
         parts.validate()?;
-        let (masks, highest_score) = match &parts.votes {
-            Votes::Bits(_) => (parts.masks(), parts.filters()),
-            Votes::Numbers(numbers) => (Vec::new(), numbers.highest_score(parts.fan_in) as usize),
+        let mut model = Self {
+            digest: Digest::of(&parts.to_bytes()),
+            readout: Arc::new(Readout {
+                labels: parts.labels.clone(),
+                scale: parts.scale().cloned(),
+            }),
+            masks: Arc::default(),
+            starts: Arc::default(),
+            highest_score: parts.filters(),
+            parts: Arc::new(parts),
         };
-        let digest = Digest::of(&parts.to_bytes());
-        Ok(Self { digest, masks: masks.into(), highest_score, parts: Arc::new(parts) })
+        match &model.parts.votes {
+            Votes::Bits(_) => model.masks = model.parts.masks().into(),
+            Votes::Numbers(numbers) => {
+                model.starts = numbers.starts(model.parts.fan_in).into();
+                model.highest_score = numbers.highest_score(model.parts.fan_in) as usize;
+            }
+        }
+        Ok(model)
     }
 
     /// Reads and validates a model file: ours, or with the feature `hdf5`, Zero Gravity's.
@@ -140,9 +160,14 @@ impl Model {
         self.parts.labels.len()
     }
 
+    /// All that it takes to read the model's scores.
+    pub fn readout(&self) -> &Readout {
+        &self.readout
+    }
+
     /// What the scores stand for, if they are more than counts of votes.
     pub fn scale(&self) -> Option<&Scale> {
-        Some(&self.numbers()?.scale)
+        self.parts.scale()
     }
 
     /// The tables, if they hold integers.
@@ -193,6 +218,20 @@ impl Model {
     pub(crate) fn votes(&self, filter: usize, entry: usize, classes: Range<usize>) -> u16 {
         let first = (filter * self.entries() + entry) * self.classes() + classes.start;
         self.parts.vote_bits(first, classes.len())
+    }
+
+    /// An entry's numbers for some classes of its filter's span, if votes are numbers.
+    #[inline]
+    pub(crate) fn entry(
+        &self,
+        filter: usize,
+        entry: usize,
+        classes: Range<usize>,
+    ) -> Option<&[u32]> {
+        let Numbers { spans, entries, .. } = self.numbers()?;
+        let span = &spans[filter];
+        let first = self.starts[filter] + entry * span.len() + (classes.start - span.start);
+        Some(&entries[first..][..classes.len()])
     }
 
     /// One filter's votes for one group of [`MASK_BITS`] classes.

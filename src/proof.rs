@@ -82,11 +82,11 @@ impl Proof {
         if self.is_short {
             return Some(self.clone());
         }
-        let [Chunk { statement, transcript, signature: None }] = self.chunks.as_slice() else {
+        let [whole @ Chunk { statement, transcript, .. }] = self.chunks.as_slice() else {
             return None;
         };
         let key = Key::digits();
-        if statement.model != key.model() || statement.place.is_some() {
+        if statement.model != key.model() || !whole.may_be_short() {
             return None;
         }
         let transcript = key.circuit(statement.variant())?.layout.shorten(transcript)?;

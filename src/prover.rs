@@ -45,8 +45,12 @@ use web_time::Instant;
 /// A proof of one input.
 #[derive(Clone, Debug)]
 pub struct Proved {
-    /// The class that it proves.
-    pub class: usize,
+    /// The class that it proves, unless it proves a value or a bound.
+    pub class: Option<usize>,
+    /// The value that it proves, unless it proves a class or a bound.
+    pub value: Option<f64>,
+    /// That class's name, or else the value or the bound in words.
+    pub result: String,
     /// The part to share.
     pub proof: Proof,
     /// The part to keep secret. An unsealed proof has none.
@@ -148,7 +152,7 @@ impl Prover {
         self.on_stage = Some(Box::new(listener));
     }
 
-    /// Proves the class of one input.
+    /// Proves what the model says about one input.
     pub async fn prove(&self, input: &[u8], disclosure: &Disclosure) -> Result<Proved, ProveError> {
         Ok(self.prove_each(&[input], disclosure).await?.remove(0))
     }
@@ -160,11 +164,17 @@ impl Prover {
         disclosure: &Disclosure,
     ) -> Result<Vec<Proved>, ProveError> {
         let chunks: Vec<_> = inputs.chunks(1).collect();
+        let readout = self.circuit.model().readout();
         let mut proved = Vec::new();
         for (chunk, openings) in self.prove_chunks(&chunks, disclosure, None, fresh_rng).await? {
-            let class = chunk.statement.claims[0].class.into();
-            let opening = openings.into_iter().next();
-            proved.push(Proved { class, proof: chunk.into(), opening });
+            let claim = &chunk.statement.claims[0];
+            proved.push(Proved {
+                class: claim.class.map(usize::from),
+                value: claim.scores.as_ref().and_then(|scores| readout.value(scores)),
+                result: chunk.statement.result(claim, readout).expect("it is about this model"),
+                opening: openings.into_iter().next(),
+                proof: chunk.into(),
+            });
         }
         Ok(proved)
     }

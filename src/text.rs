@@ -17,6 +17,23 @@ pub fn quoted(text: &str) -> String {
     format!("\"{}\"", visible(&text.replace('\\', "\\\\").replace('"', "\\\"")))
 }
 
+/// A value to six digits, which is as many as people read.
+pub fn rounded(value: f64) -> String {
+    let digits = format!("{value:.5e}");
+    number(digits.parse().unwrap_or(value))
+}
+
+/// Every digit of a number, but unlike `Display`, not 300 zeros.
+pub fn number(number: f64) -> String {
+    let text = format!("{number:?}");
+    text.strip_suffix(".0").unwrap_or(&text).to_owned()
+}
+
+/// A probability, in per cent.
+pub fn percent(probability: f64) -> String {
+    format!("{:.1}%", 100.0 * probability)
+}
+
 fn escape(text: &str, spell: impl Fn(char) -> String) -> String {
     let is_hidden = |c: char| {
         c.is_control()
@@ -29,6 +46,12 @@ fn escape(text: &str, spell: impl Fn(char) -> String) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn numbers_are_short() {
+        assert_eq!([5.636_999_96, -3.0, 123_456_789.0].map(rounded), ["5.637", "-3", "123457000"]);
+        assert_eq!([1e-300, 0.05].map(number), ["1e-300", "0.05"]);
+    }
 
     #[test]
     fn only_dangerous_characters_change() {

@@ -102,7 +102,7 @@ pub enum TrainError {
     Model(#[from] ModelError),
     /// The model would be too large to prove.
     #[error(transparent)]
-    TooLarge(#[from] crate::circuit::TooLarge),
+    TooLarge(#[from] crate::circuit::NoCircuit),
 }
 
 impl TrainError {

@@ -27,7 +27,7 @@ use crate::{
     circuit::Lookup,
     format::Digest,
     input::InputKind,
-    model::Model,
+    model::{Model, Readout},
     proof::{Chunk, Key, Proof, link::Link},
 };
 use admitted::Admitted;
@@ -35,14 +35,14 @@ use keys::Keys;
 pub use rejection::Rejection;
 pub use requirements::{Count, Requirements};
 use std::{borrow::Cow, sync::Arc};
-pub use verdict::{Accepted, Cause, Finding, Refusal, Verdict};
+pub use verdict::{Accepted, Cause, Finding, NamedBound, Refusal, Verdict};
 pub use verified::{Verified, VerifiedClaim, repeated};
 
 /// Checks proofs about the one model that its maker chose. Threads may share it.
 pub struct Verifier {
     digest: Digest,
     input: Arc<InputKind>,
-    labels: Vec<String>,
+    readout: Arc<Readout>,
     keys: Keys,
 }
 
@@ -52,7 +52,7 @@ impl Verifier {
         Self {
             digest: model.digest(),
             input: Arc::new(model.input().clone()),
-            labels: model.labels().to_vec(),
+            readout: Arc::new(model.readout().clone()),
             keys: Keys::from_model(model),
         }
     }
@@ -72,7 +72,7 @@ impl Verifier {
         Self {
             digest: key.model(),
             input: Arc::new(key.input().clone()),
-            labels: key.labels().to_vec(),
+            readout: Arc::new(key.readout().clone()),
             keys: Keys::new(Some(key)),
         }
     }
@@ -109,7 +109,12 @@ impl Verifier {
 
     /// The model's class names.
     pub fn labels(&self) -> &[String] {
-        &self.labels
+        self.readout.labels()
+    }
+
+    /// All that it takes to read the model's scores.
+    pub fn readout(&self) -> &Readout {
+        &self.readout
     }
 
     /// Checks one proof.
@@ -165,30 +170,31 @@ impl Verifier {
             return Err(Rejection::OtherModel { named: first.model, wanted: self.digest });
         }
         for Chunk { statement, .. } in chunks {
-            admitted::check_shape(statement, self.labels.len())?;
-            required.check(statement)?;
+            admitted::check_shape(statement, &self.readout)?;
+            required.check(statement, &self.readout)?;
         }
         required.check_count(chunks.iter().map(|chunk| chunk.statement.claims.len()).sum())?;
 
         let variant = first.variant();
         let is_allowed = required.allow_residue || self.keys.is_stored(variant);
-        if variant.lookup == Lookup::Residue && !is_allowed {
+        if variant.lookup == Lookup::Residue && self.readout.scale().is_some() {
+            return Err(Rejection::Malformed);
+        } else if variant.lookup == Lookup::Residue && !is_allowed {
             return Err(Rejection::Residue);
         }
         let layout = self.keys.layout(variant)?;
-        let classes = self.labels.len();
         let chunks = if is_short {
-            Cow::Owned(vec![self.keys.restore(&chunks[0], classes)?])
+            Cow::Owned(vec![self.keys.restore(&chunks[0], &self.readout)?])
         } else {
             Cow::Borrowed(chunks)
         };
         admitted::check_lengths(&chunks, layout)?;
         let key = self.keys.verifying_key(variant)?;
-        Ok(Admitted { chunks, layout, key, classes })
+        Ok(Admitted { chunks, layout, key, readout: self.readout.clone() })
     }
 
     /// halo2 must have accepted every chunk.
     fn verified(&self, admitted: &Admitted<'_>, required: &Requirements) -> Verified {
-        Verified::new(admitted, &self.labels, self.input.clone(), required.count.is_some())
+        Verified::new(admitted, self.input.clone(), required.count.is_some())
     }
 }

@@ -88,7 +88,7 @@ impl<'a> Auditor<'a> {
         }
 
         let prediction = self.model.predict(&sample.input).map_err(ProveError::from)?;
-        let says_the_same = claim.class == prediction.class
+        let says_the_same = claim.class.is_none_or(|class| class == prediction.class)
             && claim.scores.as_ref().is_none_or(|scores| *scores == prediction.scores);
         match (self.store.has_changed(sample)?, says_the_same) {
             (Some(true), _) | (None, false) => changed,

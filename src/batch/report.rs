@@ -19,7 +19,7 @@ pub enum Event<'a> {
         /// The GPU's name, if one is used.
         adapter: Option<&'a str>,
     },
-    /// A sample cannot be read, and is left out.
+    /// A sample cannot be read or is outside the bound, and is left out.
     Failed(&'a Failure),
     /// This many more samples are proved, or were found to be.
     Advanced(usize),
@@ -33,7 +33,7 @@ pub struct Outcome {
     pub proved: usize,
     /// Samples whose earlier proof was checked and is good.
     pub already_done: usize,
-    /// Samples that cannot be read.
+    /// Samples that have no proof.
     pub failed: Vec<Failure>,
     /// Earlier work that was done again.
     pub replaced: Vec<Replaced>,
@@ -41,7 +41,7 @@ pub struct Outcome {
     pub secrets: PathBuf,
 }
 
-/// A sample that cannot be read.
+/// A sample that cannot be read, or is outside the bound.
 #[derive(Debug, Serialize)]
 pub struct Failure {
     /// Its place in the data.

@@ -1,9 +1,12 @@
 //! The samples of a run, read a group at a time so that memory does not grow with the data.
 
-use super::{error::BatchError, report::Failure};
-use crate::input::{InputKind, Source, Split};
+use super::{Batch, error::BatchError, report::Failure};
+use crate::{
+    input::{Raw, Source, Split},
+    model::{Bound, Model},
+};
 use rayon::prelude::*;
-use std::{num::NonZeroUsize, path::Path, str::FromStr};
+use std::str::FromStr;
 
 /// Every Nth sample, so that N runs can share a job.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -45,22 +48,21 @@ pub(super) struct Samples {
     /// Samples from this index on are left out.
     pub(super) end: usize,
     pub(super) shard: Shard,
+    model: Model,
+    /// A sample outside it has no proof.
+    bound: Option<Bound>,
 }
 
 impl Samples {
-    pub(super) fn open(
-        data: &Path,
-        kind: &InputKind,
-        limit: Option<NonZeroUsize>,
-        shard: Shard,
-    ) -> Result<Self, BatchError> {
-        let source = Source::open(data, Split::Test, kind)?;
+    pub(super) fn open(batch: &Batch<'_>) -> Result<Self, BatchError> {
+        let Batch { model, data, limit, shard, .. } = *batch;
+        let source = Source::open(data, Split::Test, model.input())?;
         let end = limit.map_or(source.count(), |limit| source.count().min(limit.get()));
         // A header may promise more samples than its file holds.
         for raw in source.samples()?.take(end) {
             raw?;
         }
-        Ok(Self { source, end, shard })
+        Ok(Self { source, end, shard, model: model.clone(), bound: batch.disclosure.bound })
     }
 
     /// The indices that this run is to prove.
@@ -72,7 +74,7 @@ impl Samples {
         index < self.end && index % self.shard.count == self.shard.remainder
     }
 
-    /// Calls `visit` with the readable samples among rising `indices`, `size` at a time but for
+    /// Calls `visit` with the provable samples among rising `indices`, `size` at a time but for
     /// the last group, and lists the others.
     pub(super) fn for_each_group(
         &self,
@@ -90,13 +92,14 @@ impl Samples {
                 break;
             }
             let read = raws.into_par_iter().map(|(index, raw)| {
-                let input = raw.and_then(|raw| self.source.input(index, &raw));
+                let input =
+                    raw.map_err(|error| error.to_string()).and_then(|raw| self.input(index, &raw));
                 (index, input)
             });
             for (index, input) in read.collect::<Vec<_>>() {
                 match input {
                     Ok(input) => group.push(Sample { index, input }),
-                    Err(error) => failed.push(Failure { index, error: error.to_string() }),
+                    Err(error) => failed.push(Failure { index, error }),
                 }
             }
             if group.len() == size {
@@ -107,6 +110,16 @@ impl Samples {
             visit(group)?;
         }
         Ok(failed)
+    }
+
+    /// A sample's input, or why it has no proof.
+    fn input(&self, index: usize, raw: &Raw) -> Result<Vec<u8>, String> {
+        let input = self.source.input(index, raw).map_err(|error| error.to_string())?;
+        if let Some(bound) = self.bound {
+            let scores = self.model.scores(&input).map_err(|error| error.to_string())?;
+            bound.require(self.model.readout(), &scores).map_err(|error| error.to_string())?;
+        }
+        Ok(input)
     }
 }
 

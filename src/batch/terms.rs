@@ -3,14 +3,14 @@
 use super::samples::{Samples, Shard};
 use crate::{
     circuit::Variant,
-    format::{Digest, v1},
+    format::{v1, v2},
     model::Model,
     proof::Statement,
     prover::Disclosure,
 };
 
 pub(super) struct Terms {
-    model: Digest,
+    model: Model,
     pub(super) variant: Variant,
     pub(super) disclosure: Disclosure,
     samples: usize,
@@ -26,7 +26,7 @@ impl Terms {
         samples: &Samples,
     ) -> Self {
         Self {
-            model: model.digest(),
+            model: model.clone(),
             variant,
             disclosure: disclosure.clone(),
             samples: samples.source.count(),
@@ -36,10 +36,12 @@ impl Terms {
 
     /// Whether a run on these terms could have made this statement.
     pub(super) fn describes(&self, statement: &Statement) -> bool {
-        statement.model == self.model
+        let shows_scores = self.disclosure.shows_scores(self.model.readout());
+        statement.model == self.model.digest()
             && statement.variant() == self.variant
             && statement.message == self.disclosure.message
-            && statement.claims.iter().all(|claim| claim.scores.is_some() == self.disclosure.scores)
+            && statement.bound == self.disclosure.bound
+            && statement.claims.iter().all(|claim| claim.scores.is_some() == shows_scores)
     }
 
     pub(super) fn to_json(&self) -> Vec<u8> {
@@ -48,18 +50,19 @@ impl Terms {
 
     /// `None` if the record is damaged.
     pub(super) fn are_in(&self, json: &[u8]) -> Option<bool> {
-        Some(serde_json::from_slice::<v1::Job>(json).ok()? == self.stored())
+        Some(serde_json::from_slice::<v2::Job>(json).ok()? == self.stored())
     }
 
-    fn stored(&self) -> v1::Job {
-        let Disclosure { message, scores } = self.disclosure.clone();
+    fn stored(&self) -> v2::Job {
+        let Disclosure { message, scores, bound } = self.disclosure.clone();
         let store = |(end, Shard { remainder, count })| (end, v1::Shard { remainder, count });
-        v1::Job {
-            model: self.model.to_string(),
+        let rest = v1::Job {
+            model: self.model.digest().to_string(),
             variant: self.variant.into(),
             disclosure: v1::Disclosure { message, scores },
             samples: self.samples,
             aggregate: self.aggregate.map(store),
-        }
+        };
+        v2::Job { rest, bound: bound.map(|bound| bound.describe(self.model.readout())) }
     }
 }

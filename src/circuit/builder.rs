@@ -42,7 +42,7 @@ pub(super) struct Step {
 /// One row of the RAM columns.
 pub(super) struct RamRow {
     pub(super) tally: Var,
-    /// The group of classes and the filter whose word is added. A run's last row adds none.
+    /// The run and the filter whose word is added. A run's last row adds none.
     pub(super) adds: Option<(usize, usize)>,
 }
 

@@ -6,7 +6,7 @@ use super::{
     config::{Assigned, WnnConfig},
     placement,
     planned::Circuit,
-    planner::TooLarge,
+    planner::NoCircuit,
     variant::Variant,
 };
 use crate::{
@@ -35,7 +35,7 @@ pub struct WnnOutputs {
 
 impl WnnChip {
     /// Plans the chip for one model.
-    pub fn new(model: &Model) -> Result<Self, TooLarge> {
+    pub fn new(model: &Model) -> Result<Self, NoCircuit> {
         Circuit::new(model, Variant::default()).map(Self)
     }
 
@@ -89,7 +89,7 @@ impl WnnChip {
     fn trace(&self, input: &[u8]) -> (Trace, Vec<Var>) {
         let mut builder = Builder::new();
         let mut outputs = self.0.program.scores(&mut builder, input);
-        let class = claim::class(&mut builder, &outputs, self.0.model().filters());
+        let class = claim::class(&mut builder, &outputs, self.0.model().highest_score());
         outputs.push(class);
         (builder.finish(), outputs)
     }

@@ -1,17 +1,29 @@
 //! Ties the scores to what a proof says in public.
 //!
-//! The instance column holds the header's hash, a bit that says whether scores are revealed, and
-//! for each class a bit that says whether it wins and its score, or zero if that is private.
-//! The verifier makes this column, so exactly one class wins.
+//! The instance column starts with the header's hash, which no gate reads, since the transcript
+//! binds the whole column; and then a bit that says whether scores are revealed. The verifier makes
+//! the column, so all of it is as described here.
 
 use super::builder::{Builder, Sum, Var};
-use crate::field::Fp;
+use crate::{
+    field::{self, Fp},
+    model::MAX_SCORE_BITS,
+};
+use std::ops::RangeInclusive;
 
 const REVEAL_ROW: usize = 1;
 const FIRST_CLASS_ROW: usize = 2;
+const LOWEST_MARGIN_ROW: usize = 2;
+const HIGHEST_MARGIN_ROW: usize = 3;
+const FIRST_SCORE_ROW: usize = 4;
 
-/// The instance column. No gate reads `header`: the transcript binds the whole column.
-pub(crate) fn instance(
+/// Enough rows for either kind of instance.
+pub(super) fn most_instance_rows(classes: usize) -> usize {
+    FIRST_SCORE_ROW + 2 * classes
+}
+
+/// For each class, a bit that says whether it wins, and its score or zero. Exactly one wins.
+pub(crate) fn class_instance(
     header: Fp,
     classes: usize,
     class: usize,
@@ -19,15 +31,30 @@ pub(crate) fn instance(
 ) -> Vec<Fp> {
     let mut column = vec![header, scores.is_some().into()];
     for each in 0..classes {
-        let wins = each == class;
-        let shown = scores.map_or(0, |scores| u64::from(scores[each]));
-        column.extend([Fp::from(wins), Fp::from(shown)]);
+        column.extend([Fp::from(each == class), shown(scores, each)]);
     }
     column
 }
 
+/// The ends of a range, each within ±2³¹, and then each class's score or zero.
+pub(crate) fn margin_instance(
+    header: Fp,
+    classes: usize,
+    margins: &RangeInclusive<i64>,
+    scores: Option<&[u32]>,
+) -> Vec<Fp> {
+    let mut column = vec![header, scores.is_some().into()];
+    column.extend([*margins.start(), *margins.end()].map(field::from_i64));
+    column.extend((0..classes).map(|class| shown(scores, class)));
+    column
+}
+
+fn shown(scores: Option<&[u32]>, class: usize) -> Fp {
+    scores.map_or(0, |scores| u64::from(scores[class])).into()
+}
+
 /// Each score is known to be at most `highest`.
-pub(super) fn check(builder: &mut Builder, scores: &[Var], highest: usize, instance: &[Fp]) {
+pub(super) fn check_class(builder: &mut Builder, scores: &[Var], highest: usize, instance: &[Fp]) {
     let reveal = builder.public(instance, REVEAL_ROW);
     let mut wins = Vec::new();
     for (&score, row) in scores.iter().zip((FIRST_CLASS_ROW..).step_by(2)) {
@@ -36,6 +63,28 @@ pub(super) fn check(builder: &mut Builder, scores: &[Var], highest: usize, insta
         builder.require(Sum::product(score, reveal), shown);
     }
     require_best(builder, scores, highest, &wins);
+}
+
+/// The margin is the only score, or the second less the first. Each is known to be below 2³¹.
+///
+/// A class, a bound and a value are all ranges of it, so one key serves for each.
+pub(super) fn check_margin(builder: &mut Builder, scores: &[Var], instance: &[Fp]) {
+    let reveal = builder.public(instance, REVEAL_ROW);
+    for (&score, row) in scores.iter().zip(FIRST_SCORE_ROW..) {
+        let shown = builder.public(instance, row);
+        builder.require(Sum::product(score, reveal), shown);
+    }
+    let margin = match *scores {
+        [first, second] => builder.sum(Sum::of(second).minus(1, first)),
+        _ => scores[0],
+    };
+    let lowest = builder.public(instance, LOWEST_MARGIN_ROW);
+    let highest = builder.public(instance, HIGHEST_MARGIN_ROW);
+    for (lower, upper) in [(lowest, margin), (margin, highest)] {
+        let slack = builder.value(upper) - builder.value(lower);
+        let slack = builder.limbs("slack", slack, MAX_SCORE_BITS as usize + 1);
+        builder.require(slack.plus(1, lower), upper);
+    }
 }
 
 /// The winner's number, for a circuit that keeps it private. The planner leaves it room.

@@ -10,6 +10,18 @@ impl Builder {
         self.sum(limbs)
     }
 
+    /// As [`Self::unsigned`], in fewer steps where `bits` is 8 or a little less.
+    pub(super) fn narrow(&mut self, name: &'static str, value: u64, bits: usize) -> Var {
+        if !(3..=8).contains(&bits) {
+            return self.unsigned(name, value.into(), bits);
+        }
+        let byte = self.byte(name, value as u8);
+        if bits < 8 {
+            self.at_most(byte, (1 << bits) - 1);
+        }
+        byte
+    }
+
     /// As [`Self::unsigned`], but left as a sum to which the caller can add.
     pub(super) fn limbs(&mut self, name: &'static str, value: Fp, bits: usize) -> Sum {
         let words = field::words(Self::choose(name, value));

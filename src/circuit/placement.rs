@@ -98,9 +98,10 @@ fn fixed(program: &Program, layout: Layout, columns: &Columns, trace: &Trace) ->
     }
     if let Some(ram) = &columns.ram {
         for (row, ram_row) in trace.ram_rows.iter().enumerate() {
-            let Some((group, filter)) = ram_row.adds else { continue };
+            let Some((run, filter)) = ram_row.adds else { continue };
             fixed[ram.enabled][row] = Fp::ONE;
-            for (column, word) in ram.words.clone().zip(ram::coefficients(model, group, filter)) {
+            let words = ram::coefficients(model, &program.runs[run], filter);
+            for (column, word) in ram.words.clone().zip(words) {
                 fixed[column][row] = word;
             }
         }

@@ -3,7 +3,7 @@
 use super::{
     columns::Layout,
     placement::{self, Structure},
-    planner::{self, TooLarge},
+    planner::{self, NoCircuit},
     program::{self, Program},
     variant::Variant,
 };
@@ -20,7 +20,7 @@ pub struct Circuit {
 
 impl Circuit {
     /// Picks the cheapest layout in which the model fits.
-    pub fn new(model: &Model, variant: Variant) -> Result<Self, TooLarge> {
+    pub fn new(model: &Model, variant: Variant) -> Result<Self, NoCircuit> {
         let (program, Layout { k, lanes, .. }) = planner::plan(model, variant)?;
         Ok(Self { program, k, lanes })
     }
@@ -46,7 +46,7 @@ impl Circuit {
         placement::structure(&self.program, self.layout(), &self.program.trace_blank())
     }
 
-    /// The advice columns for an input of the model's length, given its [`super::instance`].
+    /// The advice columns for an input of the model's length, given its instance column.
     #[cfg(any(feature = "prover", test))]
     pub(crate) fn advice(&self, input: &[u8], instance: &[crate::field::Fp]) -> placement::Advice {
         placement::advice(self.layout(), &self.program.trace(input, instance))

@@ -10,7 +10,6 @@ use super::{
     encoding::Encoding,
     packing::Packing,
     program::{self, Program},
-    ram,
     table::Table,
     variant::{Lookup, Variant},
 };
@@ -24,11 +23,19 @@ const WORD_COST: usize = 2;
 
 /// The chip's private class can take one step more than a public one. Fixed by format version 1.
 const CHIP_STEPS: usize = 1;
+/// And this many more than a margin. Fixed by format version 2.
+const CHIP_STEPS_OVER_MARGIN: usize = 8;
 
-/// The model does not fit in the largest circuit.
-#[derive(Debug, thiserror::Error)]
-#[error("this model needs a circuit of more than 2^{} rows, which is the limit", Layout::MAX_K)]
-pub struct TooLarge;
+/// Why a model cannot be proved with some options.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum NoCircuit {
+    /// It does not fit in the largest circuit.
+    #[error("this model needs a circuit of more than 2^{} rows, which is the limit", Layout::MAX_K)]
+    TooLarge,
+    /// A residue spells bits.
+    #[error("square-root tables hold only one-bit votes, and this model's are numbers")]
+    NumbersAsResidues,
+}
 
 /// What a program needs room for.
 #[derive(Clone, Copy)]
@@ -49,7 +56,10 @@ struct Candidate {
 }
 
 /// The cheapest program for a model, and the layout that it fits.
-pub(super) fn plan(model: &Model, variant: Variant) -> Result<(Program, Layout), TooLarge> {
+pub(super) fn plan(model: &Model, variant: Variant) -> Result<(Program, Layout), NoCircuit> {
+    if variant.lookup == Lookup::Residue && model.numbers().is_some() {
+        return Err(NoCircuit::NumbersAsResidues);
+    }
     let (tables, reads_per_filter) = match (variant.lookup, model.parts().filter) {
         (Lookup::Packed, Filter::Ram) => (vec![None], 0),
         (Lookup::Residue, Filter::Ram) => (vec![Some(Table::Residue)], 1),
@@ -62,8 +72,9 @@ pub(super) fn plan(model: &Model, variant: Variant) -> Result<(Program, Layout),
 
     // Candidates' programs differ only in how they read an entry. So only the shortest is traced,
     // and each of the others is longer by its extra steps on every read.
-    let shortest = candidates.iter().min_by_key(|each| each.read.steps).ok_or(TooLarge)?;
-    let mut program = Program::new(model, variant, shortest.table);
+    let shortest =
+        candidates.iter().min_by_key(|each| each.read.steps).ok_or(NoCircuit::TooLarge)?;
+    let mut program = Program::new(model, variant, shortest.table)?;
     let traced = Needs::of(&program.trace_blank());
 
     let fitted = candidates.iter().filter_map(|&Candidate { table, read }| {
@@ -71,16 +82,21 @@ pub(super) fn plan(model: &Model, variant: Variant) -> Result<(Program, Layout),
         // A table starts with a row of zeros.
         let table_rows = table.map_or(0, |table| 1 + table.encoding().rows(model));
         let needs = Needs {
-            steps: traced.steps + extra_steps + CHIP_STEPS,
+            steps: traced.steps + extra_steps + chip_steps(model),
             lookup_steps: reads * read.lookup_steps,
             rows: traced.rows.max(table_rows),
         };
         let layout = needs.cheapest_layout(variant, program::memory(model, table))?;
         Some((layout, table))
     });
-    let (layout, table) = fitted.min_by_key(|&(layout, _)| cost(layout)).ok_or(TooLarge)?;
+    let (layout, table) =
+        fitted.min_by_key(|&(layout, _)| cost(layout)).ok_or(NoCircuit::TooLarge)?;
     program.table = table;
     Ok((program, layout))
+}
+
+pub(super) fn chip_steps(model: &Model) -> usize {
+    if model.readout().has_margin() { CHIP_STEPS_OVER_MARGIN } else { CHIP_STEPS }
 }
 
 impl Candidate {
@@ -100,10 +116,8 @@ impl Candidate {
     /// too large.
     fn may_fit(self, model: &Model, reads: usize) -> bool {
         let most_rows = 1 << Layout::MAX_K;
-        let vote_rows = match self.table {
-            None => ram::fewest_rows(model),
-            Some(table) => table.encoding().rows(model),
-        };
+        // The RAM gate's rows are counted when its runs are cut.
+        let vote_rows = self.table.map_or(0, |table| table.encoding().rows(model));
         // Only the first lane has the lookup, but other steps may go in any.
         let lookups_fit = reads * self.read.lookup_steps <= most_rows;
         let steps_fit = reads * self.read.steps <= Layout::MAX_LANES * most_rows;

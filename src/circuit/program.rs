@@ -5,7 +5,9 @@ use super::{
     claim,
     columns::Memory,
     features::Features,
+    planner::NoCircuit,
     ram,
+    runs::{self, Run},
     table::Table,
     variant::Variant,
 };
@@ -19,30 +21,41 @@ pub(super) struct Program {
     features: Features,
     /// The lookup table, for all but RAM filters with packed entries, which have their own gate.
     pub(super) table: Option<Table>,
+    /// How that gate adds the filters up. There are none with a table.
+    pub(super) runs: Vec<Run>,
 }
 
 impl Program {
-    pub(super) fn new(model: &Model, variant: Variant, table: Option<Table>) -> Self {
-        Self { model: model.clone(), variant, features: Features::new(model), table }
+    pub(super) fn new(
+        model: &Model,
+        variant: Variant,
+        table: Option<Table>,
+    ) -> Result<Self, NoCircuit> {
+        let runs = if table.is_none() { runs::of(model)? } else { Vec::new() };
+        Ok(Self { model: model.clone(), variant, features: Features::new(model), table, runs })
     }
 
     pub(super) fn trace(&self, input: &[u8], instance: &[Fp]) -> Trace {
         let mut builder = Builder::new();
         let scores = self.scores(&mut builder, input);
-        claim::check(&mut builder, &scores, self.model.filters(), instance);
+        if self.model.readout().has_margin() {
+            claim::check_margin(&mut builder, &scores, instance);
+        } else {
+            claim::check_class(&mut builder, &scores, self.model.highest_score(), instance);
+        }
         builder.finish()
     }
 
     /// A trace whose steps are those of every input, and whose values mean nothing.
     pub(super) fn trace_blank(&self) -> Trace {
-        let instance = claim::instance(Fp::zero(), self.model.classes(), 0, None);
+        let instance = vec![Fp::zero(); claim::most_instance_rows(self.model.classes())];
         self.trace(&vec![0; self.model.input().bytes()], &instance)
     }
 
     pub(super) fn scores(&self, builder: &mut Builder, input: &[u8]) -> Vec<Var> {
         let wires = self.features.wires(builder, &self.model, input, self.variant.sealed);
         match &self.table {
-            None => ram::scores(builder, &self.model, &wires),
+            None => ram::scores(builder, &self.model, &self.runs, &wires),
             Some(table) => table.scores(builder, &self.model, &wires),
         }
     }

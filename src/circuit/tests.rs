@@ -3,12 +3,13 @@
 mod dishonest;
 mod exhaustive;
 mod mutation;
+mod numbers;
 
 use super::{builder::Builder, cheat::cheating, placement::Advice, table::Table, *};
 use crate::{
     field::Fp,
     model::{
-        Filter, Model, Prediction,
+        Filter, Model, Prediction, Readout,
         tests::{Shape, blooms, cases, inputs},
     },
 };
@@ -32,7 +33,13 @@ impl Judge {
     }
 
     fn instance(&self, class: usize, scores: Option<&[u32]>) -> Vec<Fp> {
-        instance(9.into(), self.circuit.model().classes(), class, scores)
+        let model = self.circuit.model();
+        let margins = match model.readout() {
+            readout if readout.is_value() => readout.all_margins(),
+            readout if readout.has_margin() => Readout::margins_of(class),
+            _ => return class_instance(9.into(), model.classes(), class, scores),
+        };
+        margin_instance(9.into(), model.classes(), &margins, scores)
     }
 
     /// What the model really says.
@@ -94,7 +101,7 @@ fn single_variants() -> impl Iterator<Item = Variant> {
 }
 
 proptest! {
-    #![proptest_config(cases(60))]
+    #![proptest_config(cases(80))]
 
     #[test]
     fn the_circuit_agrees_with_inference_on_random_shapes(
@@ -103,7 +110,8 @@ proptest! {
         seed: u64,
     ) {
         let model = shape.model(seed);
-        let judge = Judge::new(&model, variant);
+        let lookup = if shape.numbers.is_some() { Lookup::Packed } else { variant.lookup };
+        let judge = Judge::new(&model, Variant { lookup, ..variant });
         let (advice, instance) = judge.honest(&inputs(&model, 1, seed));
         prop_assert_eq!(judge.failures(&advice, &instance), BTreeSet::new());
     }
@@ -111,15 +119,16 @@ proptest! {
 
 #[test]
 fn no_input_changes_the_structure() {
-    for filter in all_filters() {
-        for variant in single_variants() {
-            let judge = Judge::new(&Shape::small(filter).model(0), variant);
+    for shape in all_filters().map(Shape::small).chain([1, 2, 3].map(Shape::numeric)) {
+        let suits = |variant: &Variant| shape.numbers.is_none() || variant.lookup == Lookup::Packed;
+        for variant in single_variants().filter(suits) {
+            let judge = Judge::new(&shape.model(0), variant);
             let Judge { circuit, structure: blank } = &judge;
             let input = inputs(circuit.model(), 1, 1);
             let trace = circuit.program.trace(&input, &judge.instance(2, Some(&[1, 2, 3])));
             let structure = placement::structure(&circuit.program, circuit.layout(), &trace);
-            assert!(structure.fixed == blank.fixed, "{filter:?}, {variant}");
-            assert!(structure.copies == blank.copies, "{filter:?}, {variant}");
+            assert!(structure.fixed == blank.fixed, "{shape:?}, {variant}");
+            assert!(structure.copies == blank.copies, "{shape:?}, {variant}");
         }
     }
 }

@@ -45,7 +45,7 @@ impl ProveBatch {
             data: data.path(),
             output: &self.output,
             variant: self.options.circuit.variant(self.aggregate),
-            disclosure: self.options.disclosure(),
+            disclosure: self.options.disclosure(model.readout())?,
             backend: self.options.backend,
             limit: self.limit,
             shard: self.shard,

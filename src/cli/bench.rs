@@ -38,8 +38,10 @@ pub(super) struct Bench {
 
 impl Bench {
     pub(super) fn run(self, output: Output) -> Result<()> {
-        let (options, mut rng) = (&self.options, ChaCha8Rng::seed_from_u64(0));
-        let (model, disclosure) = (options.model.load()?, options.disclosure());
+        let options = &self.options;
+        let mut rng = ChaCha8Rng::seed_from_u64(0);
+        let model = options.model.load()?;
+        let disclosure = options.disclosure(model.readout())?;
         let inputs: Vec<_> =
             (0..64).map(|_| random_input(model.input(), &mut rng)).collect::<Result<_>>()?;
         let mut next_input = inputs.iter().cycle();

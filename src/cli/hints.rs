@@ -3,7 +3,7 @@
 use crate::{
     evolve::EvolveError,
     input::{DataError, DataFault, TableError},
-    model::{ClassError, ModelError},
+    model::{BoundError, ClassError, ModelError},
     train::TrainError,
 };
 use std::error::Error;
@@ -24,6 +24,10 @@ fn for_cause(cause: &(dyn Error + 'static)) -> Option<&'static str> {
         Some("it works with `zkwnn predict` and `zkwnn eval` only")
     } else if let Some(ClassError::Ambiguous { .. }) = cause.downcast_ref() {
         Some("use --label or --class-index")
+    } else if let Some(BoundError::NoClass(_)) = cause.downcast_ref() {
+        Some("give it with --of")
+    } else if let Some(BoundError::NoLimit) = cause.downcast_ref() {
+        Some("give --at-least or --at-most")
     } else {
         None
     }

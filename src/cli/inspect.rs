@@ -7,7 +7,7 @@ use crate::{
     circuit::Variant,
     disk::{Holds, Outputs},
     format::FileKind,
-    model::{Filter, Model},
+    model::{Bound, Filter, Meaning, Model},
     proof::{
         Claim, Cost, Key, Proof,
         link::{self, Link},
@@ -92,7 +92,11 @@ fn describe_model(model: &Model, variant: Variant) -> (Value, Vec<String>) {
         lines.push(format!("Pooling: {:?} over {1} × {1}", pooling.pool, pooling.side));
     }
     lines.extend([
-        format!("Classes: {}", labels.join(" ")),
+        format!(
+            "{} {}",
+            if model.readout().is_value() { "Value:  " } else { "Classes:" },
+            labels.join(" ")
+        ),
         format!(
             "Filters: {} of {} inputs and {} entries ({kind})",
             model.filters(),
@@ -108,6 +112,25 @@ fn describe_model(model: &Model, variant: Variant) -> (Value, Vec<String>) {
         "filter_inputs": parts.fan_in, "entries": model.entries(), "table_bytes": model.table_bytes(),
         "file_bytes": file_bytes,
     });
+
+    if let Some(numbers) = model.numbers() {
+        let threshold = numbers.scale.decision_threshold();
+        let gives =
+            if numbers.scale.meaning == Meaning::Value { "a value" } else { "probabilities" };
+        lines.push(format!(
+            "Entries: integers of {} bits, which give {gives}",
+            numbers.entry_bits()
+        ));
+        if let Some(threshold) = threshold {
+            lines.push(format!(
+                "Decides: {} when its probability is above {threshold:.4}",
+                labels[1]
+            ));
+        }
+        json["entry_bits"] = numbers.entry_bits().into();
+        json["meaning"] = json!(numbers.scale.meaning);
+        json["decision_threshold"] = threshold.into();
+    }
 
     match Cost::of(model, variant) {
         Err(error) => lines.push(format!("Circuit: none, since {error}")),
@@ -138,9 +161,19 @@ fn describe_proof(proof: &Proof) -> (Value, Vec<String>) {
         format!("Options: {}", first.variant()),
         format!("Message: {}", quoted(&first.message)),
     ];
-    lines.extend(proof.claims().map(|Claim { class, scores }| match scores {
-        Some(scores) => format!("Class:   number {class}, with scores {}", list(scores)),
-        None => format!("Class:   number {class}"),
+    if let Some(Bound { of, at_least, at_most }) = first.bound {
+        let quantity =
+            of.map_or("the value".into(), |of| format!("the probability of class number {of}"));
+        lines.extend(at_least.map(|limit| format!("Bound:   {quantity} is at least {limit}")));
+        lines.extend(at_most.map(|limit| format!("Bound:   {quantity} is at most {limit}")));
+    }
+    lines.extend(proof.claims().filter_map(|Claim { class, scores }| match (class, scores) {
+        (Some(class), Some(scores)) => {
+            Some(format!("Class:   number {class}, with scores {}", list(scores)))
+        }
+        (Some(class), None) => Some(format!("Class:   number {class}")),
+        (None, Some(scores)) => Some(format!("Value:   that of the score {}", list(scores))),
+        (None, None) => None,
     }));
     lines.push(format!("Size:    {bytes} bytes"));
     let claims: Vec<_> = proof.claims().collect();
@@ -149,7 +182,7 @@ fn describe_proof(proof: &Proof) -> (Value, Vec<String>) {
         "kind": "proof", "verified": false, "model": first.model.to_string(), "sealed": first.sealed,
         "lookup": first.lookup, "aggregate": first.place.is_some(), "message": first.message,
         "class": single.map(|claim| claim.class), "scores": single.and_then(|claim| claim.scores.as_ref()),
-        "claims": claims, "proof_bytes": bytes,
+        "bound": first.bound, "claims": claims, "proof_bytes": bytes,
     });
     (json, lines)
 }

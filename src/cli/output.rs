@@ -47,3 +47,8 @@ pub(super) fn note(line: impl AsRef<str>) {
 pub(super) fn list(numbers: &[impl ToString]) -> String {
     numbers.iter().map(ToString::to_string).collect::<Vec<_>>().join(" ")
 }
+
+/// A result, to follow "the model says". The names in a value or a bound are quoted already.
+pub(super) fn result(is_class: bool, result: &str) -> String {
+    if is_class { crate::text::quoted(result) } else { format!("that {result}") }
+}

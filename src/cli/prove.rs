@@ -1,15 +1,18 @@
 use super::{
+    bound::BoundFlags,
     class::WantedClass,
     files::{self, ModelChoice},
-    output::{Output, note},
+    output::{self, Output, note},
 };
 use crate::{
     Prover,
     circuit::{Lookup, Variant},
     disk::Outputs,
+    model::{BoundError, Readout},
     proof::link,
     prover::{Backend, Disclosure},
     text::quoted,
+    verifier::NamedBound,
 };
 use anyhow::Result;
 use serde_json::json;
@@ -18,11 +21,12 @@ use std::path::{Path, PathBuf};
 /// Where `make demo` serves the page.
 const DEMO_SITE: &str = "http://127.0.0.1:8080/";
 
-/// Prove the class of one input without showing the input.
+/// Prove the class or value of one input, or a bound on it, without showing the input.
 #[derive(clap::Args)]
-#[command(
-    after_help = "Example:\n  zkwnn prove seven.png -o seven.proof --message 'Ada, contest 12'"
-)]
+#[command(after_help = "\
+Examples:
+  zkwnn prove seven.png -o seven.proof --message 'Ada, contest 12'
+  zkwnn prove me.csv -o me.proof --model risk.wnn --at-most 5% --of default")]
 pub(super) struct Prove {
     /// A picture, a drawing as JSON strokes, or one row of a table; `-` is standard input.
     input: PathBuf,
@@ -53,6 +57,8 @@ pub(super) struct ProveOptions {
     /// The page that links point to. The default is the address of `make demo`.
     #[arg(long, env = "ZKWNN_SITE", value_name = "URL")]
     site: Option<String>,
+    #[command(flatten)]
+    bound: BoundFlags,
 }
 
 #[derive(clap::Args)]
@@ -67,7 +73,7 @@ pub(super) struct CircuitOptions {
 
 #[derive(Clone, Copy, Default, PartialEq, clap::ValueEnum)]
 enum Reveal {
-    /// The class alone.
+    /// The class alone, or the value, or the bound.
     #[default]
     Class,
     /// Every class's score too, which says more about the input.
@@ -81,8 +87,14 @@ impl CircuitOptions {
 }
 
 impl ProveOptions {
-    pub(super) fn disclosure(&self) -> Disclosure {
-        Disclosure { message: self.message.clone(), scores: self.reveal == Reveal::Scores }
+    pub(super) fn disclosure(&self, readout: &Readout) -> Result<Disclosure> {
+        let disclosure = Disclosure {
+            message: self.message.clone(),
+            scores: self.reveal == Reveal::Scores,
+            bound: self.bound.read(readout)?,
+        };
+        disclosure.check(readout)?;
+        Ok(disclosure)
     }
 }
 
@@ -93,20 +105,24 @@ impl Prove {
         let mut outputs = Outputs::new(options.model.model.iter().chain([&input]));
         let destination = outputs.add_proof(&path, variant.sealed)?;
         let model = options.model.load()?;
+        let disclosure = options.disclosure(model.readout())?;
         let input = files::load_input(&input, model.input())?;
 
-        let found = model.predict(&input)?.class;
+        let prediction = model.predict(&input)?;
         if let Some(wanted) = class.find(model.labels())?
-            && wanted != found
+            && wanted != prediction.class
         {
-            return refuse(model.labels(), wanted, found, output);
+            return refuse(model.labels(), wanted, prediction.class, output);
+        }
+        if let Err(unmet) = disclosure.claim(model.readout(), prediction) {
+            return refuse_bound(&unmet, output);
         }
 
         let prover = Prover::with(&model, variant, options.backend)?;
         if let Some(adapter) = prover.adapter() {
             note(format!("Proving on {adapter}."));
         }
-        let proved = prover.prove(&input, &options.disclosure())?;
+        let proved = prover.prove(&input, &disclosure)?;
         let saved = destination.write(&proved.proof, proved.opening.as_ref())?;
         if let Some(kept) = &saved.earlier_opening {
             note(format!("An earlier opening was kept as {}.", kept.display()));
@@ -117,11 +133,15 @@ impl Prove {
             ));
         }
 
-        let label = &model.labels()[proved.class];
+        let label = proved.class.map(|_| &proved.result);
+        let bound = disclosure.bound.map(|bound| NamedBound::new(bound, model.labels()));
         let bytes = proved.proof.to_bytes().len();
         let link = link::to_proof(options.site.as_deref().unwrap_or(DEMO_SITE), &proved.proof);
         let mut lines = vec![
-            format!("Proved that the model says {}.", quoted(label)),
+            format!(
+                "Proved that the model says {}.",
+                output::result(label.is_some(), &proved.result)
+            ),
             format!("Proof:   {} ({bytes} bytes; safe to share)", path.display()),
         ];
         if let Some(opening) = &saved.opening {
@@ -129,7 +149,8 @@ impl Prove {
         }
         lines.push(format!("Link:    {link}"));
         let json = json!({
-            "class": proved.class, "label": label, "link": link, "backend": prover.backend(),
+            "class": proved.class, "label": label, "value": proved.value, "bound": bound,
+            "result": proved.result, "link": link, "backend": prover.backend(),
             "proof_bytes": bytes, "opening": saved.opening.as_deref().map(Path::to_string_lossy),
             "seal": proved.proof.first_seal().map(|seal| seal.to_string()),
         });
@@ -143,5 +164,12 @@ fn refuse(labels: &[String], wanted: usize, found: usize, output: Output) -> Res
     let error = format!("the model says {label}, not {wanted_label}, so nothing was written");
     note(format!("error: {error}"));
     output.result(json!({ "error": error, "class": found, "label": labels[found] }), [])?;
+    Ok(false)
+}
+
+fn refuse_bound(unmet: &BoundError, output: Output) -> Result<bool> {
+    let error = format!("{unmet}, so nothing was written");
+    note(format!("error: {error}"));
+    output.result(json!({ "error": error }), [])?;
     Ok(false)
 }

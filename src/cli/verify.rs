@@ -2,6 +2,7 @@ mod folder;
 mod single;
 
 use super::{
+    bound::BoundFlags,
     class::WantedClass,
     files::{self, ModelChoice},
     output::Output,
@@ -24,6 +25,7 @@ use std::path::PathBuf;
 Examples:
   zkwnn verify seven.proof --class 7 --message 'Ada, contest 12'
   zkwnn verify seven.proof --opening seven.proof.opening --save-input shown.png
+  zkwnn verify me.proof --key risk.key --at-most 5% --of default
   zkwnn verify proofs/ --key digits.key --count 1000
   zkwnn verify entries/ --message-prefix 'contest 12: ' --openings reveals/
 
@@ -64,6 +66,8 @@ pub(super) struct Verify {
     /// Write the opened input here, for its owner alone: a PNG, or a table's bytes as CSV.
     #[arg(long, value_name = "FILE")]
     save_input: Option<PathBuf>,
+    #[command(flatten)]
+    bound: BoundFlags,
 }
 
 /// A verifier, and how to tell the user what it trusts.
@@ -135,6 +139,7 @@ impl Verify {
         };
         let required = Requirements {
             class: self.class.find(verifier.labels())?,
+            bound: self.bound.read(verifier.readout())?,
             message: self.message.clone(),
             message_prefix: self.message_prefix.clone(),
             count: self.count,

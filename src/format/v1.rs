@@ -12,7 +12,7 @@ pub(super) const INPUT_BYTES: usize = 1 << 16;
 pub(super) const WIRES: usize = 84 << 16;
 pub(super) const MESSAGE_BYTES: usize = 1024;
 pub(super) const CLAIMS: usize = 256;
-pub(super) const TRANSCRIPT_BYTES: usize = 4 << 20;
+const TRANSCRIPT_BYTES: usize = 4 << 20;
 const BLINDING_VALUES: usize = 64;
 pub(super) const CIRCUITS: usize = 8;
 
@@ -94,8 +94,8 @@ pub(crate) enum Hash {
 }
 
 #[derive(Serialize, Deserialize)]
-pub(crate) struct Chunk<'a> {
-    pub(crate) statement: Statement,
+pub(crate) struct Chunk<'a, S = Statement> {
+    pub(crate) statement: S,
     #[serde(serialize_with = "serde_bytes::serialize")]
     #[serde(deserialize_with = "limit::bytes::<TRANSCRIPT_BYTES, _>")]
     pub(crate) transcript: &'a [u8],
@@ -120,8 +120,8 @@ impl Stored for ShortProof<'_> {
 
 /// The part of a [`Chunk`] that its signature covers.
 #[derive(Serialize)]
-pub(crate) struct Signed<'a> {
-    pub(crate) statement: Statement,
+pub(crate) struct Signed<'a, S = Statement> {
+    pub(crate) statement: S,
     pub(crate) transcript: &'a [u8],
 }
 

@@ -4,7 +4,7 @@
 
 use super::{
     FileKind, Stored, limit,
-    v1::{self, CIRCUITS, CLASSES, INPUT_BYTES, WIRES},
+    v1::{self, CIRCUITS, CLAIMS, CLASSES, INPUT_BYTES, MESSAGE_BYTES, WIRES},
 };
 use serde::{Deserialize, Serialize};
 
@@ -14,11 +14,17 @@ const CONJUNCTIONS: usize = 1 << 19;
 stored_as! {
     2:
     Model<'_> => Model,
+    Chunk<'_> => Proof,
     Key => Key,
     Evolved => Evolved,
+    // As in version 1, these two are hashed and signed, but are no files.
+    Statement => Proof,
+    Signed<'_> => Proof,
 }
 
 pub(crate) type Input = v1::Input<Encoding>;
+pub(crate) type Chunk<'a> = v1::Chunk<'a, Statement>;
+pub(crate) type Signed<'a> = v1::Signed<'a, Statement>;
 pub(crate) type Evolved = v1::Evolved<Encoding>;
 
 #[derive(Serialize, Deserialize)]
@@ -84,6 +90,33 @@ pub(crate) enum Meaning {
 }
 
 #[derive(Serialize, Deserialize)]
+pub(crate) struct Statement {
+    pub(crate) model: [u8; 32],
+    pub(crate) sealed: bool,
+    pub(crate) lookup: v1::Lookup,
+    #[serde(deserialize_with = "limit::text::<MESSAGE_BYTES, _>")]
+    pub(crate) message: String,
+    pub(crate) place: Option<v1::Place>,
+    pub(crate) bound: Option<Bound>,
+    #[serde(deserialize_with = "limit::list::<CLAIMS, _, _>")]
+    pub(crate) claims: Vec<Claim>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Bound {
+    pub(crate) of: Option<usize>,
+    pub(crate) at_least: Option<f64>,
+    pub(crate) at_most: Option<f64>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Claim {
+    pub(crate) class: Option<u8>,
+    #[serde(deserialize_with = "limit::optional_list::<CLASSES, _, _>")]
+    pub(crate) scores: Option<Vec<u32>>,
+}
+
+#[derive(Serialize, Deserialize)]
 pub(crate) struct Key {
     pub(crate) model: [u8; 32],
     pub(crate) input: Input,
@@ -92,4 +125,15 @@ pub(crate) struct Key {
     pub(crate) scale: Option<Scale>,
     #[serde(deserialize_with = "limit::list::<CIRCUITS, _, _>")]
     pub(crate) circuits: Vec<v1::CircuitKey>,
+}
+
+/// A batch's `job.json`. Without a bound, it is version 1's.
+#[cfg(feature = "disk")]
+#[derive(PartialEq, Serialize, Deserialize)]
+pub(crate) struct Job {
+    #[serde(flatten)]
+    pub(crate) rest: v1::Job,
+    /// In words, which keep every digit however JSON's numbers are read.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) bound: Option<String>,
 }

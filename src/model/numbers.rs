@@ -92,6 +92,17 @@ impl Numbers {
         tables(&self.spans, &self.entries, fan_in)
     }
 
+    /// Where in `entries` each filter's table starts.
+    pub(crate) fn starts(&self, fan_in: usize) -> Vec<usize> {
+        let mut starts = Vec::new();
+        let mut next = 0;
+        for span in &self.spans {
+            starts.push(next);
+            next += span.len() << fan_in;
+        }
+        starts
+    }
+
     /// The bits that the largest entry takes.
     pub fn entry_bits(&self) -> u32 {
         let any_set = self.entries.iter().fold(1, |bits, entry| bits | entry);

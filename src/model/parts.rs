@@ -2,7 +2,7 @@
 
 use super::{
     Bloom, Literal, MASK_BITS, MAX_BLOOM_FAN_IN, MAX_CLASSES, MAX_RAM_FAN_IN, ModelError, Numbers,
-    Pooling, Wire, require, wire, within,
+    Pooling, Scale, Wire, require, wire, within,
 };
 use crate::input::InputKind;
 use serde::Serialize;
@@ -73,6 +73,13 @@ impl Parts {
         match self.filter {
             Filter::Ram => 1 << self.fan_in,
             Filter::Bloom(bloom) => 1 << bloom.entry_bits,
+        }
+    }
+
+    pub(super) fn scale(&self) -> Option<&Scale> {
+        match &self.votes {
+            Votes::Bits(_) => None,
+            Votes::Numbers(numbers) => Some(&numbers.scale),
         }
     }
 

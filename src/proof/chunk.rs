@@ -1,7 +1,7 @@
 //! One statement with halo2's proof of it: a whole single proof, or a part of an aggregate.
 
-use super::statement::Statement;
-use crate::format::{FileKind, FormatError, Stored, v1};
+use super::statement::{Statement, stored::Versioned};
+use crate::format::{FileKind, FormatError, Stored, require_same, v1, v2};
 
 /// Every circuit writes more than this for a chunk, and this again for each input. Requiring it
 /// keeps a file of junk from taking many times its size in memory.
@@ -25,29 +25,40 @@ pub struct Chunk {
 impl Chunk {
     /// This chunk's part of a proof file.
     pub fn to_bytes(&self) -> Vec<u8> {
-        let stored = v1::Chunk {
-            statement: (&self.statement).into(),
-            transcript: &self.transcript,
-            signature: self.signature.as_slice().as_flattened(),
-        };
-        stored.encode()
+        let transcript = &self.transcript;
+        let signature = self.signature.as_slice().as_flattened();
+        match Versioned::from(&self.statement) {
+            Versioned::One(statement) => v1::Chunk { statement, transcript, signature }.encode(),
+            Versioned::Two(statement) => v2::Chunk { statement, transcript, signature }.encode(),
+        }
     }
 
     /// Reads the chunk that `bytes` start with, and gives the bytes after it.
     pub(super) fn read_first(bytes: &[u8]) -> Result<(Self, &[u8]), FormatError> {
-        let (stored, rest) = v1::Chunk::decode_first(bytes)?;
-        let signature = match stored.signature.as_chunks() {
-            ([], []) => None,
-            ([signature], []) => Some(*signature),
-            _ => return Err(FormatError::Damaged(FileKind::Proof)),
-        };
-        Ok((Self::stored(stored.statement, stored.transcript, signature)?, rest))
+        if !v2::Chunk::is_in(bytes) {
+            let (stored, rest) = <v1::Chunk>::decode_first(bytes)?;
+            let chunk = Self::stored(stored.statement.into(), stored.transcript, stored.signature)?;
+            return Ok((chunk, rest));
+        }
+        let (stored, rest) = v2::Chunk::decode_first(bytes)?;
+        let chunk =
+            Self::stored(stored.statement.try_into()?, stored.transcript, stored.signature)?;
+        require_same(FileKind::Proof, &bytes[..bytes.len() - rest.len()], &chunk.to_bytes())?;
+        Ok((chunk, rest))
+    }
+
+    /// Whether a short proof's file can hold this chunk.
+    pub(super) fn may_be_short(&self) -> bool {
+        let is_single = self.statement.place.is_none() && self.signature.is_none();
+        is_single && matches!(Versioned::from(&self.statement), Versioned::One(_))
     }
 
     /// This chunk, whose transcript is short, as a whole file.
     pub(super) fn to_short_bytes(&self) -> Vec<u8> {
-        v1::ShortProof { statement: (&self.statement).into(), transcript: &self.transcript }
-            .encode()
+        let Versioned::One(statement) = Versioned::from(&self.statement) else {
+            unreachable!("only a chunk that may be short is")
+        };
+        v1::ShortProof { statement, transcript: &self.transcript }.encode()
     }
 
     /// As [`Chunk::read_first`], if `bytes` start as a short proof does.
@@ -59,24 +70,33 @@ impl Chunk {
         if stored.statement.place.is_some() {
             return Err(FormatError::Damaged(FileKind::Proof));
         }
-        Ok(Some((Self::stored(stored.statement, stored.transcript, None)?, rest)))
+        Ok(Some((Self::stored(stored.statement.into(), stored.transcript, &[])?, rest)))
     }
 
     fn stored(
-        statement: v1::Statement,
+        statement: Statement,
         transcript: &[u8],
-        signature: Option<Signature>,
+        signature: &[u8],
     ) -> Result<Self, FormatError> {
+        let signature = match signature.as_chunks() {
+            ([], []) => None,
+            ([signature], []) => Some(*signature),
+            _ => return Err(FormatError::Damaged(FileKind::Proof)),
+        };
         if transcript.len() < LEAST_BYTES_PER_CHUNK + LEAST_BYTES_PER_CLAIM * statement.claims.len()
         {
             return Err(FormatError::Damaged(FileKind::Proof));
         }
-        Ok(Self { statement: statement.into(), transcript: transcript.to_vec(), signature })
+        Ok(Self { statement, transcript: transcript.to_vec(), signature })
     }
 
     /// The bytes that the signature covers.
     pub(super) fn signed_part(&self) -> Vec<u8> {
-        v1::Signed { statement: (&self.statement).into(), transcript: &self.transcript }.encode()
+        let transcript = &self.transcript;
+        match Versioned::from(&self.statement) {
+            Versioned::One(statement) => v1::Signed { statement, transcript }.encode(),
+            Versioned::Two(statement) => v2::Signed { statement, transcript }.encode(),
+        }
     }
 }
 

@@ -5,7 +5,7 @@ use super::{
     statement::{Claim, Statement},
 };
 use crate::{
-    circuit::{Circuit, Layout, TooLarge, Variant},
+    circuit::{Circuit, Layout, NoCircuit, Variant},
     model::Model,
 };
 
@@ -17,13 +17,13 @@ pub struct Cost {
     pub layout: Layout,
     /// An estimate of its time, as a multiple of the built-in model's.
     pub relative_time: f64,
-    /// The length of its file, without a message or scores.
+    /// The length of its file, without a message, scores or a bound.
     pub proof_bytes: usize,
 }
 
 impl Cost {
     /// For a single proof with the options of `variant`.
-    pub fn of(model: &Model, variant: Variant) -> Result<Self, TooLarge> {
+    pub fn of(model: &Model, variant: Variant) -> Result<Self, NoCircuit> {
         let layout = Circuit::new(model, Variant { aggregate: false, ..variant })?.layout();
         let statement = Statement {
             model: model.digest(),
@@ -31,7 +31,8 @@ impl Cost {
             lookup: variant.lookup,
             message: String::new(),
             place: None,
-            claims: vec![Claim { class: 0, scores: None }],
+            bound: None,
+            claims: vec![Claim { class: Some(0), scores: None }],
         };
         let transcript = vec![0; layout.transcript_bytes(1)];
         let proof_bytes = Chunk { statement, transcript, signature: None }.to_bytes().len();

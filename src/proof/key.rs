@@ -1,10 +1,10 @@
 //! Key files: what a verifier needs of a model, in a few kilobytes.
 
 use crate::{
-    circuit::{Circuit, Layout, Memory, TooLarge, Variant},
+    circuit::{Circuit, Layout, Memory, NoCircuit, Variant},
     format::{Digest, FileKind, FormatError, Stored, require_same, v1, v2},
     input::InputKind,
-    model::{self, Model, Scale},
+    model::{self, Model, Readout, Scale},
     proof_system::CircuitKey,
 };
 
@@ -18,14 +18,13 @@ const DAMAGED: FormatError = FormatError::Damaged(FileKind::Key);
 pub struct Key {
     model: Digest,
     input: InputKind,
-    labels: Vec<String>,
-    scale: Option<Scale>,
+    readout: Readout,
     circuits: Vec<CircuitKey>,
 }
 
 impl Key {
     /// Runs halo2's key generation for each variant.
-    pub fn new(model: &Model, variants: &[Variant]) -> Result<Self, TooLarge> {
+    pub fn new(model: &Model, variants: &[Variant]) -> Result<Self, NoCircuit> {
         let mut circuits = Vec::new();
         for &variant in variants {
             circuits.push(CircuitKey::new(&Circuit::new(model, variant)?.structure()));
@@ -33,14 +32,13 @@ impl Key {
         Ok(Self {
             model: model.digest(),
             input: model.input().clone(),
-            labels: model.labels().to_vec(),
-            scale: model.scale().cloned(),
+            readout: model.readout().clone(),
             circuits,
         })
     }
 
     /// A key for single and aggregated proofs, with the default options and with those of `also`.
-    pub fn covering(model: &Model, also: Variant) -> Result<Self, TooLarge> {
+    pub fn covering(model: &Model, also: Variant) -> Result<Self, NoCircuit> {
         let both = |options| [false, true].map(|aggregate| Variant { aggregate, ..options });
         let mut variants = both(Variant::default()).to_vec();
         if !variants.contains(&also) {
@@ -71,7 +69,8 @@ impl Key {
             return Err(DAMAGED);
         }
         let circuits = circuits.into_iter().map(load_circuit).collect::<Result<_, _>>()?;
-        let key = Self { model: Digest(model), input, labels, scale, circuits };
+        let key =
+            Self { model: Digest(model), input, readout: Readout { labels, scale }, circuits };
         require_same(FileKind::Key, bytes, &key.to_bytes())?;
         Ok(key)
     }
@@ -79,9 +78,9 @@ impl Key {
     /// The key's file.
     pub fn to_bytes(&self) -> Vec<u8> {
         let model = self.model.0;
-        let labels = self.labels.clone();
+        let labels = self.labels().to_vec();
         let circuits = self.circuits.iter().map(store_circuit).collect();
-        match (self.input.to_v1(), self.scale.as_ref().map(v2::Scale::from)) {
+        match (self.input.to_v1(), self.readout.scale().map(v2::Scale::from)) {
             (Some(input), None) => v1::Key { model, input, labels, circuits }.encode(),
             (_, scale) => {
                 v2::Key { model, input: self.input.to_v2(), labels, scale, circuits }.encode()
@@ -106,12 +105,12 @@ impl Key {
 
     /// That model's class names.
     pub fn labels(&self) -> &[String] {
-        &self.labels
+        self.readout.labels()
     }
 
-    /// What that model's scores stand for, if they are more than votes.
-    pub fn scale(&self) -> Option<&Scale> {
-        self.scale.as_ref()
+    /// All that it takes to read that model's scores.
+    pub fn readout(&self) -> &Readout {
+        &self.readout
     }
 
     /// The kinds of proof that this key can verify.

@@ -1,8 +1,9 @@
 //! Why there is no proof.
 
 use crate::{
-    circuit::TooLarge,
+    circuit::NoCircuit,
     input::InputError,
+    model::BoundError,
     proof::{MAX_CHUNK_CLAIMS, MAX_MESSAGE_BYTES},
 };
 
@@ -12,9 +13,12 @@ pub enum ProveError {
     /// The input does not suit the model.
     #[error(transparent)]
     Input(#[from] InputError),
-    /// The model does not fit in a circuit.
+    /// The model has no circuit with these options.
     #[error(transparent)]
-    TooLarge(#[from] TooLarge),
+    NoCircuit(#[from] NoCircuit),
+    /// The bound does not suit the model, or the input does not meet it.
+    #[error(transparent)]
+    Bound(#[from] BoundError),
     /// The message is too long.
     #[error("the message has {0} bytes, and the limit is {MAX_MESSAGE_BYTES}")]
     LongMessage(usize),

@@ -3,32 +3,58 @@
 use super::{column::Blinding, error::ProveError, task::Task};
 use crate::{
     circuit::{Circuit, Variant},
-    model::Prediction,
+    model::{Bound, BoundError, Prediction, Readout},
     proof::{Claim, MAX_CHUNK_CLAIMS, MAX_MESSAGE_BYTES, Opening, Place, Statement},
 };
 use rand_chacha::{ChaCha20Rng, rand_core::SeedableRng};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-/// What a proof makes public besides the class.
+/// What a proof makes public. By default, that is the class or the value.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Disclosure {
     /// What the proof is for, such as a contest and an entrant, or a challenge.
     pub message: String,
     /// Whether to publish every score. Scores say more about the input than the class does.
     pub scores: bool,
+    /// Say only this of the value or of a probability, and not even the class.
+    #[serde(default)]
+    pub bound: Option<Bound>,
 }
 
 impl Disclosure {
-    /// Whether a proof can carry this.
-    pub fn check(&self) -> Result<(), ProveError> {
-        let bytes = self.message.len();
-        if bytes <= MAX_MESSAGE_BYTES { Ok(()) } else { Err(ProveError::LongMessage(bytes)) }
+    /// Whether a proof about such a model can carry this.
+    pub fn check(&self, readout: &Readout) -> Result<(), ProveError> {
+        if self.message.len() > MAX_MESSAGE_BYTES {
+            return Err(ProveError::LongMessage(self.message.len()));
+        }
+        match self.bound {
+            Some(_) if self.scores => Err(BoundError::WithScores.into()),
+            Some(bound) => Ok(bound.check(readout)?),
+            None => Ok(()),
+        }
     }
 
-    /// The part of a prediction that becomes public.
-    pub(crate) fn claim(&self, Prediction { class, scores }: Prediction) -> Claim {
-        Claim { class: class as u8, scores: self.scores.then_some(scores) }
+    /// The part of a prediction that becomes public. This must have been checked.
+    pub(crate) fn claim(
+        &self,
+        readout: &Readout,
+        prediction: Prediction,
+    ) -> Result<Claim, BoundError> {
+        let Prediction { class, scores } = prediction;
+        if let Some(bound) = self.bound {
+            bound.require(readout, &scores)?;
+        }
+        let class = self.shows_class(readout).then_some(class as u8);
+        Ok(Claim { class, scores: self.shows_scores(readout).then_some(scores) })
+    }
+
+    fn shows_class(&self, readout: &Readout) -> bool {
+        self.bound.is_none() && !readout.is_value()
+    }
+
+    pub(crate) fn shows_scores(&self, readout: &Readout) -> bool {
+        self.bound.is_none() && (self.scores || readout.is_value())
     }
 }
 
@@ -75,19 +101,19 @@ fn statement(
     if !(1..=MAX_CHUNK_CLAIMS).contains(&inputs.len()) {
         return Err(ProveError::ChunkSize(inputs.len()));
     }
-    disclosure.check()?;
-
     let model = circuit.model();
+    disclosure.check(model.readout())?;
+
     let mut claims = Vec::new();
     for input in inputs {
-        claims.push(disclosure.claim(model.predict(input)?));
+        claims.push(disclosure.claim(model.readout(), model.predict(input)?)?);
     }
-    let message = disclosure.message.clone();
-    Ok(Statement { model: model.digest(), sealed, lookup, message, place, claims })
+    let Disclosure { message, bound, .. } = disclosure.clone();
+    Ok(Statement { model: model.digest(), sealed, lookup, message, place, bound, claims })
 }
 
 fn task(circuit: &Circuit, inputs: &[&[u8]], statement: &Statement, rng: ChaCha20Rng) -> Task {
-    let instances = statement.instances(circuit.model().classes());
+    let instances = statement.instances(circuit.model().readout());
     let witnesses = inputs.par_iter().zip(&instances);
     let advice = witnesses.map(|(input, instance)| circuit.advice(input, instance)).collect();
     Task { advice, instances, rng }

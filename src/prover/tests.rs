@@ -21,7 +21,8 @@ fn seeded(prover: &Prover, seed: u64) -> Output {
     let inputs: Vec<_> = inputs.chunks(model.input().bytes()).collect();
     let place = variant.aggregate.then_some(Job::new([7; 32]).place(0, 1));
     let chunks: Vec<_> = inputs.chunks(if variant.aggregate { 2 } else { 1 }).collect();
-    let disclosure = Disclosure { message: "seeded".into(), scores: seed.is_multiple_of(2) };
+    let disclosure =
+        Disclosure { message: "seeded".into(), scores: seed.is_multiple_of(2), bound: None };
     block_on(
         prover.prove_chunks(&chunks, &disclosure, place, || Ok(ChaCha20Rng::seed_from_u64(seed))),
     )
@@ -86,6 +87,14 @@ fn every_variant_vs_halo2() {
 }
 
 #[test]
+fn numbers_vs_halo2() {
+    let packed = Variant::all().filter(|variant| variant.lookup == crate::circuit::Lookup::Packed);
+    for (seed, (variant, classes)) in (0..).zip(packed.zip([2, 1, 3, 2])) {
+        assert_matches_halo2(&Shape::numeric(classes).model(seed), variant, seed, seed == 0);
+    }
+}
+
+#[test]
 fn random_shapes_vs_halo2() {
     for seed in 0..10 {
         assert_matches_halo2(&Shape::random(seed).model(seed), Variant::default(), seed, false);
@@ -112,7 +121,7 @@ fn length_depends_on_neither_input_nor_class() {
     let inputs: Vec<_> = inputs.chunks(model.input().bytes()).collect();
     let mut proved = block_on(prover.prove_each(&inputs, &Disclosure::default())).unwrap();
     assert!(proved.iter().any(|other| other.class != proved[0].class));
-    proved[0].proof.chunks_mut()[0].statement.claims[0].class = 199;
+    proved[0].proof.chunks_mut()[0].statement.claims[0].class = Some(199);
     assert!(
         proved.iter().all(|other| other.proof.to_bytes().len() == proved[0].proof.to_bytes().len())
     );
@@ -123,8 +132,10 @@ fn bad_requests_are_errors() {
     let model = Shape::small(Filter::Ram).model(0);
     let variant = Variant { lookup: Lookup::Packed, ..Variant::default() };
     let prover = block_on(Prover::new(&model, variant, Backend::Cpu)).unwrap();
-    let (plain, long) =
-        (Disclosure::default(), Disclosure { message: "x".repeat(1025), scores: false });
+    let (plain, long) = (
+        Disclosure::default(),
+        Disclosure { message: "x".repeat(1025), scores: false, bound: None },
+    );
     assert!(matches!(block_on(prover.prove(&[0; 7], &plain)), Err(ProveError::Input(_))));
     assert!(matches!(block_on(prover.prove(&[0; 8], &long)), Err(ProveError::LongMessage(1025))));
     let job = Job::new([0; 32]);

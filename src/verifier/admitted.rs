@@ -3,7 +3,8 @@
 use super::rejection::Rejection;
 use crate::{
     circuit::Layout,
-    proof::{Chunk, Claim, MAX_CHUNK_CLAIMS, MAX_MESSAGE_BYTES, Place, Proof, Statement},
+    model::Readout,
+    proof::{Chunk, MAX_CHUNK_CLAIMS, MAX_MESSAGE_BYTES, Place, Proof, Statement},
     proof_system::params,
 };
 use halo2_proofs::{
@@ -19,7 +20,7 @@ pub(super) struct Admitted<'a> {
     pub(super) chunks: Cow<'a, [Chunk]>,
     pub(super) layout: Layout,
     pub(super) key: Arc<VerifyingKey<EqAffine>>,
-    pub(super) classes: usize,
+    pub(super) readout: Arc<Readout>,
 }
 
 impl Admitted<'_> {
@@ -38,7 +39,7 @@ impl Admitted<'_> {
 
     fn is_true(&self, chunk: &Chunk) -> bool {
         let params = params::get(self.layout.k);
-        let instances = chunk.statement.instances(self.classes);
+        let instances = chunk.statement.instances(&self.readout);
         let columns: Vec<_> = instances.iter().map(|column| [column.as_slice()]).collect();
         let instances: Vec<_> = columns.iter().map(|columns| columns.as_slice()).collect();
         let mut transcript = Blake2bRead::init(chunk.transcript.as_slice());
@@ -59,7 +60,8 @@ pub(super) fn check_order(proof: &Proof) -> Result<(), Rejection> {
         let belongs = statement.place == place
             && statement.model == first.model
             && statement.variant() == first.variant()
-            && statement.message == first.message;
+            && statement.message == first.message
+            && statement.bound == first.bound;
         if !belongs {
             return Err(Rejection::Rearranged);
         }
@@ -67,14 +69,11 @@ pub(super) fn check_order(proof: &Proof) -> Result<(), Rejection> {
     Ok(())
 }
 
-/// halo2 would accept a proof of no inputs, and would pad missing scores with zeros.
-pub(super) fn check_shape(statement: &Statement, classes: usize) -> Result<(), Rejection> {
+/// halo2 would accept a proof of no inputs.
+pub(super) fn check_shape(statement: &Statement, readout: &Readout) -> Result<(), Rejection> {
     let most_claims = if statement.place.is_some() { MAX_CHUNK_CLAIMS } else { 1 };
-    let fits = |Claim { class, scores }: &Claim| {
-        usize::from(*class) < classes && scores.as_ref().is_none_or(|all| all.len() == classes)
-    };
     let is_sound = (1..=most_claims).contains(&statement.claims.len())
-        && statement.claims.iter().all(fits)
+        && statement.suits(readout)
         && statement.message.len() <= MAX_MESSAGE_BYTES;
     if is_sound { Ok(()) } else { Err(Rejection::Malformed) }
 }

@@ -48,7 +48,7 @@ fn mark_true(proofs: &[(usize, &Admitted<'_>)], is_known_true: &mut [bool]) {
     let mut batch = BatchVerifier::new();
     for (_, proof) in proofs {
         for chunk in proof.chunks.iter() {
-            let instances = chunk.statement.instances(proof.classes);
+            let instances = chunk.statement.instances(&proof.readout);
             let one_column_each = instances.into_iter().map(|column| vec![column]).collect();
             batch.add_proof(one_column_each, chunk.transcript.clone());
         }

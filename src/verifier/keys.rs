@@ -3,7 +3,7 @@
 use super::rejection::Rejection;
 use crate::{
     circuit::{Circuit, Layout, Variant},
-    model::Model,
+    model::{Model, Readout},
     proof::{Chunk, Key},
     proof_system::{CircuitKey, PublicColumns, params},
 };
@@ -81,7 +81,7 @@ impl Keys {
     }
 
     /// A short proof's one chunk, made whole.
-    pub(super) fn restore(&self, short: &Chunk, classes: usize) -> Result<Chunk, Rejection> {
+    pub(super) fn restore(&self, short: &Chunk, readout: &Readout) -> Result<Chunk, Rejection> {
         let variant = short.statement.variant();
         let layout = self.layout(variant)?;
         if self.model.is_none() {
@@ -97,7 +97,7 @@ impl Keys {
             || self.verifying_key(variant),
             || self.columns.get(variant, || Ok(PublicColumns::new(circuit.structure()))),
         );
-        let instance = &short.statement.instances(classes)[0];
+        let instance = &short.statement.instances(readout)[0];
         let whole = columns?.restore(&*key?, instance, &short.transcript);
         Ok(Chunk { transcript: whole.ok_or(Rejection::False)?, ..short.clone() })
     }

@@ -22,9 +22,12 @@ pub enum Rejection {
         /// The verifier's.
         wanted: Digest,
     },
-    /// It claims another class than the required one.
+    /// It claims no class, or another than the required one.
     #[error("the proof is not for the required class")]
     OtherClass,
+    /// It has no bound, or one that allows what the required one does not.
+    #[error("the proof does not show the required bound")]
+    OtherBound,
     /// It has another message than the required one.
     #[error("the proof is not for the required message")]
     OtherMessage,

@@ -1,7 +1,10 @@
 //! What a verifier demands of a proof, beyond being true.
 
 use super::rejection::Rejection;
-use crate::proof::Statement;
+use crate::{
+    model::{Bound, Readout},
+    proof::Statement,
+};
 use std::{num::NonZeroUsize, str::FromStr};
 
 /// What the verifier demands of a proof, beyond being true. The default demands a seal.
@@ -9,6 +12,9 @@ use std::{num::NonZeroUsize, str::FromStr};
 pub struct Requirements {
     /// The class that every claim must have.
     pub class: Option<usize>,
+    /// What every claim must show of its value or probability. A tighter bound does, and so do the
+    /// value itself and revealed scores.
+    pub bound: Option<Bound>,
     /// The message that the proof must be for.
     pub message: Option<String>,
     /// What that message must start with.
@@ -47,14 +53,18 @@ impl FromStr for Count {
 }
 
 impl Requirements {
-    pub(super) fn check(&self, statement: &Statement) -> Result<(), Rejection> {
+    /// The statement must suit the model.
+    pub(super) fn check(&self, statement: &Statement, readout: &Readout) -> Result<(), Rejection> {
         if !statement.sealed && !self.allow_unsealed {
             return Err(Rejection::Unsealed);
         }
         if let Some(class) = self.class
-            && statement.claims.iter().any(|claim| usize::from(claim.class) != class)
+            && statement.claims.iter().any(|claim| claim.class.map(usize::from) != Some(class))
         {
             return Err(Rejection::OtherClass);
+        }
+        if self.bound.is_some_and(|bound| !implies(statement, bound, readout)) {
+            return Err(Rejection::OtherBound);
         }
         let message = &statement.message;
         if self.message.as_ref().is_some_and(|whole| message != whole)
@@ -78,4 +88,16 @@ impl Requirements {
     pub(crate) fn names_a_message(&self) -> bool {
         self.message.is_some() || self.message_prefix.is_some()
     }
+}
+
+/// Whether every margin that the statement leaves open is within a bound.
+fn implies(statement: &Statement, bound: Bound, readout: &Readout) -> bool {
+    if bound.check(readout).is_err() {
+        return false;
+    }
+    let allowed = bound.margins(readout);
+    statement.claims.iter().all(|claim| {
+        let open = statement.margins(claim, readout);
+        open.is_some_and(|open| allowed.contains(open.start()) && allowed.contains(open.end()))
+    })
 }

@@ -1,3 +1,5 @@
+mod bounds;
+
 use super::*;
 use crate::{
     circuit::{Circuit, Variant},
@@ -24,7 +26,7 @@ fn prover(model: &Model, variant: Variant) -> Prover {
 }
 
 fn prove(model: &Model, seed: u64) -> Proved {
-    let disclosure = Disclosure { message: "for Ada".into(), scores: true };
+    let disclosure = Disclosure { message: "for Ada".into(), scores: true, bound: None };
     block_on(prover(model, Variant::default()).prove(&inputs(model, 1, seed), &disclosure)).unwrap()
 }
 
@@ -76,10 +78,13 @@ fn changing_what_a_proof_says_gets_it_rejected() {
     type Change = fn(&mut Chunk);
     let cases: [(Change, _); 9] = [
         (
-            |chunk| chunk.statement.claims[0].class = (chunk.statement.claims[0].class + 1) % 3,
+            |chunk| {
+                chunk.statement.claims[0].class =
+                    chunk.statement.claims[0].class.map(|class| (class + 1) % 3)
+            },
             Rejection::False,
         ),
-        (|chunk| chunk.statement.claims[0].class = 3, Rejection::Malformed),
+        (|chunk| chunk.statement.claims[0].class = Some(3), Rejection::Malformed),
         (|chunk| chunk.statement.claims[0].scores = None, Rejection::False),
         (|chunk| chunk.statement.claims[0].scores = Some(vec![0; 2]), Rejection::Malformed),
         (|chunk| chunk.statement.claims.clear(), Rejection::Malformed),
@@ -118,7 +123,9 @@ fn a_proof_fits_no_other_model_even_under_its_digest() {
 
 #[test]
 fn requirements_are_enforced() {
-    let (Proved { proof, class, .. }, verifier) = (prove(&small(), 0), Verifier::new(&small()));
+    let Proved { proof, class, .. } = prove(&small(), 0);
+    let class = class.unwrap();
+    let verifier = Verifier::new(&small());
     let with = |class, message: &str| {
         let required = Requirements {
             class: Some(class),
@@ -236,7 +243,10 @@ fn an_aggregate_cannot_be_rearranged() {
     let advice_bytes =
         32 * Circuit::new(&small(), verified.variant()).unwrap().layout().advice_columns();
     let edits: [&dyn Fn(&mut Chunk); 4] = [
-        &|chunk| chunk.statement.claims[1].class = (chunk.statement.claims[1].class + 1) % 3,
+        &|chunk| {
+            chunk.statement.claims[1].class =
+                chunk.statement.claims[1].class.map(|class| (class + 1) % 3)
+        },
         &|chunk| _ = chunk.statement.claims.pop(),
         &|chunk| chunk.statement.claims.clear(),
         &|chunk| {
@@ -368,7 +378,7 @@ fn a_short_link_fits_in_a_chat_and_restores_to_the_very_same_proof() {
     let required = Requirements { allow_unsealed: true, ..Requirements::default() };
     for (sealed, scores) in [(true, false), (true, true), (false, false)] {
         let prover = prover(&model, Variant { sealed, ..Variant::default() });
-        let disclosure = Disclosure { message: String::new(), scores };
+        let disclosure = Disclosure { message: String::new(), scores, bound: None };
         let whole = block_on(prover.prove(&inputs(&model, 1, 0), &disclosure)).unwrap().proof;
         let link = link::to_proof("https://someone.github.io/zkwnn/", &whole);
         assert!(link.len() <= 3600, "{}", link.len());

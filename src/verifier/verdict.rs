@@ -6,6 +6,7 @@
 use super::{rejection::Rejection, verified::Verified};
 use crate::{
     format::{FileKind, FormatError},
+    model::Bound,
     proof::Opening,
 };
 use serde::{Deserialize, Serialize};
@@ -34,6 +35,8 @@ pub struct Accepted {
     pub sealed: bool,
     /// Whether it is an aggregate, even of one input.
     pub aggregate: bool,
+    /// Where every input's value or probability lies, if that is what was proved.
+    pub bound: Option<NamedBound>,
     /// One for each input; never empty.
     pub claims: Vec<Finding>,
     /// The claim that the verdict is about: the opened one, or else the only one.
@@ -49,16 +52,41 @@ pub struct Accepted {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Finding {
-    /// The class that the model gives it.
-    pub class: usize,
+    /// The class that the model gives it, unless a value or a bound is proved.
+    pub class: Option<usize>,
     /// That class's name.
-    pub label: String,
+    pub label: Option<String>,
+    /// The value that the model gives it, unless a class or a bound is proved.
+    pub value: Option<f64>,
+    /// The class's name, or else the value or the bound in words.
+    pub result: String,
     /// All scores, if they were revealed.
     pub scores: Option<Vec<u32>>,
     /// All 256 bits of its seal, in hexadecimal. An unsealed proof has none.
     pub seal: Option<String>,
     /// The short form of the seal, for people to compare.
     pub fingerprint: Option<String>,
+}
+
+/// A [`Bound`], with its class's name in place of its number.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct NamedBound {
+    /// The class whose probability is meant, or none for a value.
+    pub of: Option<String>,
+    /// The lower end.
+    pub at_least: Option<f64>,
+    /// The upper end.
+    pub at_most: Option<f64>,
+}
+
+impl NamedBound {
+    pub(crate) fn new(Bound { of, at_least, at_most }: Bound, labels: &[String]) -> Self {
+        Self {
+            of: of.map(|class| labels[class].clone()),
+            at_least: at_least.map(f64::from),
+            at_most: at_most.map(f64::from),
+        }
+    }
 }
 
 /// Why a proof is not accepted.
@@ -94,7 +122,7 @@ pub enum Cause {
     Residue,
     /// It is about several inputs, or not as many as required.
     Count,
-    /// It is for another class or message.
+    /// It is for another class, bound or message.
     NotAsRequired,
     /// The opening cannot be read.
     BadOpening,
@@ -129,7 +157,9 @@ impl Accepted {
         let only = (verified.claims().len() == 1).then_some(0);
         let claims = verified.claims().iter().map(|claim| Finding {
             class: claim.class,
-            label: claim.label.clone(),
+            label: claim.class.map(|_| claim.label.clone()),
+            value: claim.value,
+            result: claim.label.clone(),
             scores: claim.scores.clone(),
             seal: claim.seal.map(|seal| seal.to_string()),
             fingerprint: claim.seal.map(|seal| seal.fingerprint()),
@@ -139,10 +169,36 @@ impl Accepted {
             message: verified.message().to_owned(),
             sealed: verified.variant().sealed,
             aggregate: verified.variant().aggregate,
+            bound: verified.bound().map(|bound| NamedBound::new(bound, verified.readout.labels())),
             claims: claims.collect(),
             subject: opened.or(only),
             input: opening.map(|opening| opening.input().to_vec()),
             repeated_seals: verified.repeated_seals(),
+        }
+    }
+
+    /// As if a sealed proof about the built-in model had been verified.
+    #[cfg(test)]
+    pub(crate) fn of_digit(label: &str, message: &str, seal: Option<&str>) -> Self {
+        let finding = Finding {
+            class: label.parse().ok(),
+            label: Some(label.into()),
+            value: None,
+            result: label.into(),
+            scores: None,
+            seal: seal.map(str::to_owned),
+            fingerprint: seal.map(str::to_owned),
+        };
+        Self {
+            model: crate::Key::digits().model().to_string(),
+            message: message.into(),
+            sealed: true,
+            aggregate: false,
+            bound: None,
+            claims: vec![finding],
+            subject: Some(0),
+            input: None,
+            repeated_seals: Vec::new(),
         }
     }
 
@@ -160,7 +216,9 @@ impl From<Rejection> for Refusal {
             Rejection::NotCovered(_) | Rejection::Short => Cause::NotCovered,
             Rejection::DamagedKey => Cause::DamagedKey,
             Rejection::Unsealed => Cause::Unsealed,
-            Rejection::OtherClass | Rejection::OtherMessage => Cause::NotAsRequired,
+            Rejection::OtherClass | Rejection::OtherBound | Rejection::OtherMessage => {
+                Cause::NotAsRequired
+            }
             Rejection::Residue => Cause::Residue,
             Rejection::OtherCount { .. } | Rejection::Several(_) => Cause::Count,
             Rejection::OtherOpening | Rejection::NotOpened => Cause::OtherOpening,

@@ -5,6 +5,7 @@ use crate::{
     circuit::{Layout, Variant},
     format::Digest,
     input::InputKind,
+    model::{Bound, Readout},
     proof::{Opening, Seal},
 };
 use std::sync::Arc;
@@ -14,6 +15,8 @@ use std::sync::Arc;
 pub struct Verified {
     model: Digest,
     message: String,
+    bound: Option<Bound>,
+    pub(super) readout: Arc<Readout>,
     claims: Vec<VerifiedClaim>,
     layout: Layout,
     input: Arc<InputKind>,
@@ -22,13 +25,15 @@ pub struct Verified {
 }
 
 /// What an accepted proof proves about one input.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct VerifiedClaim {
-    /// The class that the model gives it.
-    pub class: usize,
-    /// That class's name, from the verifier's own model.
+    /// The class that the model gives it, unless a value or a bound is proved.
+    pub class: Option<usize>,
+    /// That class's name, from the verifier's own model; or else the value or the bound in words.
     pub label: String,
+    /// The value that the model gives it, unless a class or a bound is proved.
+    pub value: Option<f64>,
     /// All scores, if they were revealed.
     pub scores: Option<Vec<u32>>,
     /// The commitment to it, unless the proof is unsealed.
@@ -38,8 +43,7 @@ pub struct VerifiedClaim {
 impl Verified {
     /// halo2 must have accepted every chunk.
     pub(super) fn new(
-        &Admitted { ref chunks, layout, .. }: &Admitted<'_>,
-        labels: &[String],
+        &Admitted { ref chunks, layout, ref readout, .. }: &Admitted<'_>,
         input: Arc<InputKind>,
         is_counted: bool,
     ) -> Self {
@@ -48,10 +52,10 @@ impl Verified {
             // A transcript starts with each input's advice commitments, the input column's first.
             let seals = chunk.transcript.as_chunks().0.iter().step_by(layout.advice_columns());
             for (claim, &seal) in chunk.statement.claims.iter().zip(seals) {
-                let class = usize::from(claim.class);
                 claims.push(VerifiedClaim {
-                    class,
-                    label: labels[class].clone(),
+                    class: claim.class.map(usize::from),
+                    label: chunk.statement.result(claim, readout).expect("it suits the model"),
+                    value: claim.scores.as_ref().and_then(|scores| readout.value(scores)),
                     scores: claim.scores.clone(),
                     seal: layout.variant.sealed.then_some(Seal(seal)),
                 });
@@ -61,6 +65,8 @@ impl Verified {
         Self {
             model: first.model,
             message: first.message.clone(),
+            bound: first.bound,
+            readout: readout.clone(),
             claims,
             layout,
             input,
@@ -81,6 +87,11 @@ impl Verified {
     /// What the proof was made for.
     pub fn message(&self) -> &str {
         &self.message
+    }
+
+    /// Where every input's value or probability lies, if that is what was proved.
+    pub fn bound(&self) -> Option<Bound> {
+        self.bound
     }
 
     /// One for each input; never empty.

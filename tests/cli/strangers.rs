@@ -24,7 +24,7 @@ fn huge_junk_is_refused_within_a_gigabyte() {
     let desk = Desk::new();
     let mut chunk = Proof::from_bytes(&desk.read("ram.proof")).unwrap().chunks()[0].clone();
     chunk.statement.place = Some(Place { job: [0; 32], index: 0, count: 1 });
-    chunk.statement.claims = vec![Claim { class: 0, scores: None }; 256];
+    chunk.statement.claims = vec![Claim { class: Some(0), scores: None }; 256];
     chunk.transcript.clear();
     desk.write("junk/chunks.proof", chunk.to_bytes().repeat(1 << 17));
     let start = &desk.read("ram.proof")[..39];
@@ -45,7 +45,7 @@ fn huge_junk_is_refused_within_a_gigabyte() {
 fn the_densest_junk_that_can_be_read_is_rejected_within_a_gigabyte() {
     let desk = Desk::new();
     let mut chunk = Proof::from_bytes(&desk.read("ram.proof")).unwrap().chunks()[0].clone();
-    chunk.statement.claims = vec![Claim { class: 0, scores: Some(vec![0; 200]) }; 256];
+    chunk.statement.claims = vec![Claim { class: Some(0), scores: Some(vec![0; 200]) }; 256];
     chunk.transcript = vec![0; 768 + 640 * 256];
     let chunk = chunk.to_bytes();
     desk.write("dense.proof", chunk.repeat((256 << 20) / chunk.len()));

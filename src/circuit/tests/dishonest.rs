@@ -25,7 +25,7 @@ fn first(changes: &[Change]) -> impl FnMut(&'static str, Fp) -> Fp + use<> {
     }
 }
 
-fn flip(bit: Fp) -> Fp {
+pub(super) fn flip(bit: Fp) -> Fp {
     Fp::ONE - bit
 }
 
@@ -37,7 +37,7 @@ fn past_a_byte(value: Fp) -> Fp {
     value + Fp::from(256)
 }
 
-fn only(failure: &str) -> BTreeSet<String> {
+pub(super) fn only(failure: &str) -> BTreeSet<String> {
     [failure.to_owned()].into()
 }
 

@@ -40,7 +40,7 @@ fn is_true(judge: &Judge, advice: &Advice, scores: &[u32]) -> bool {
     let model = judge.circuit.model();
     let has_scores = |input: &[u8]| model.predict(input).unwrap().scores == scores;
     if !judge.circuit.variant().sealed {
-        return tiny_inputs().any(|input| has_scores(&input));
+        return tiny_inputs().chain(numbers::tiny_inputs()).any(|input| has_scores(&input));
     }
     let (sealed, padding) = advice[0].split_at(model.input().bytes());
     let as_byte = |&cell: &Fp| (0..=255).find(|&byte| Fp::from(u64::from(byte)) == cell);
@@ -62,6 +62,15 @@ fn circuits() -> Vec<(Model, Variant)> {
     let long = Shape { classes: 11, filters: 256, ..ram };
     for shape in pooled.into_iter().chain([chunked, long]) {
         circuits.push((shape.model(0), Variant::default()));
+    }
+    for shape in numbers::lane_shapes().into_iter().chain([1, 2].map(Shape::numeric)) {
+        circuits.push((shape.model(0), Variant::default()));
+    }
+    for differences in [false, true] {
+        let model = numbers::tiny(differences);
+        circuits.extend(
+            [true, false].map(|sealed| (model.clone(), Variant { sealed, ..Variant::default() })),
+        );
     }
     circuits
 }

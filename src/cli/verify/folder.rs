@@ -59,8 +59,8 @@ impl<'a> Shown<'a> {
         for accepted in report.accepted() {
             *shown.messages.entry(&accepted.message).or_default() += 1;
             shown.unsealed += usize::from(!accepted.sealed);
-            for claim in &accepted.claims {
-                *shown.labels.entry(&claim.label).or_default() += 1;
+            for label in accepted.claims.iter().filter_map(|claim| claim.label.as_ref()) {
+                *shown.labels.entry(label).or_default() += 1;
             }
         }
         shown
@@ -92,13 +92,17 @@ impl<'a> Shown<'a> {
         let message = quoted(&accepted.message);
         let opened = if self.all_opened { ", opened" } else { "" };
         let [claim] = accepted.claims.as_slice() else {
+            let count = accepted.claims.len();
+            let each =
+                accepted.bound.as_ref().map(|_| format!(", each: {}", accepted.claims[0].result));
             return format!(
-                "  {file}: {} INPUTS, message {message}{opened}",
-                accepted.claims.len()
+                "  {file}: {count} INPUTS{}, message {message}{opened}",
+                each.unwrap_or_default()
             );
         };
         let seal = claim.seal.as_ref().map_or("UNSEALED".into(), |seal| format!("seal {seal}"));
-        format!("  {file}: class {}, message {message}, {seal}{opened}", quoted(&claim.label))
+        let kind = if claim.class.is_some() { "class " } else { "" };
+        format!("  {file}: {kind}{}, message {message}, {seal}{opened}", single::words(claim))
     }
 
     fn totals(&self) -> Vec<String> {

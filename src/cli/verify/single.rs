@@ -2,9 +2,9 @@
 
 use super::{Checker, explain};
 use crate::{
-    cli::output::{Output, list},
+    cli::output::{self, Output, list},
     text::quoted,
-    verifier::{Accepted, Refusal},
+    verifier::{Accepted, Finding, Refusal},
 };
 use anyhow::Result;
 use serde_json::{Value, json};
@@ -36,6 +36,7 @@ pub(super) fn accepted_json(accepted: &Accepted) -> Value {
         None => json!({ "class": null, "label": null, "seal": null }),
     };
     json["accepted"] = json!(true);
+    json["bound"] = json!(accepted.bound);
     json["message"] = json!(accepted.message);
     json["sealed"] = json!(accepted.sealed);
     json["opened"] = json!(accepted.input.is_some());
@@ -50,21 +51,31 @@ pub(super) fn accepted_json(accepted: &Accepted) -> Value {
 
 fn headline(accepted: &Accepted) -> String {
     let count = accepted.claims.len();
-    let label = quoted(&accepted.claims[0].label);
+    let first = &accepted.claims[0];
+    let result = words(first);
+    let (has_result, results) = match first.class {
+        Some(_) => (format!("that the model classifies as {result}"), "classes"),
+        None => (format!("for which the model says that {result}"), "results"),
+    };
     match (count, accepted.sealed) {
-        (1, true) => format!(
-            "Accepted: the prover knows an input, sealed in this proof, that the model classifies as {label}."
-        ),
+        (1, true) => {
+            format!("Accepted: the prover knows an input, sealed in this proof, {has_result}.")
+        }
         (1, false) => format!(
-            "Accepted, but UNSEALED: some input is classified as {label}; the proof commits to none."
+            "Accepted, but UNSEALED: there is some input {has_result}; the proof commits to none."
         ),
         (_, true) => format!(
-            "Accepted: the prover knows {count} inputs, sealed in this proof, with the classes below."
+            "Accepted: the prover knows {count} inputs, sealed in this proof, with the {results} below."
         ),
         (_, false) => format!(
-            "Accepted, but UNSEALED: some inputs have the {count} classes below; the proof commits to none."
+            "Accepted, but UNSEALED: some inputs have the {count} {results} below; the proof commits to none."
         ),
     }
+}
+
+/// The names in a value or a bound are quoted already.
+pub(super) fn words(finding: &Finding) -> String {
+    finding.label.as_deref().map_or_else(|| finding.result.clone(), quoted)
 }
 
 fn details(accepted: &Accepted) -> Vec<String> {
@@ -75,7 +86,7 @@ fn details(accepted: &Accepted) -> Vec<String> {
     }];
     for (index, claim) in accepted.claims.iter().enumerate() {
         if !is_one {
-            lines.push(format!("Input {index}: {}", quoted(&claim.label)));
+            lines.push(format!("Input {index}: {}", words(claim)));
         }
         if let Some(fingerprint) = &claim.fingerprint {
             lines.push(format!("Seal:    {fingerprint}"));
@@ -90,8 +101,11 @@ fn details(accepted: &Accepted) -> Vec<String> {
     match (&accepted.input, accepted.subject) {
         (Some(_), _) if is_one => lines.push("Opening: it holds the input that was proved.".into()),
         (Some(_), Some(index)) => {
-            let label = quoted(&accepted.claims[index].label);
-            lines.push(format!("Opening: it holds input {index}, which is {label}."));
+            let claim = &accepted.claims[index];
+            let result = output::result(claim.class.is_some(), &claim.result);
+            lines.push(format!(
+                "Opening: it holds input {index}, of which the model says {result}."
+            ));
         }
         _ => {}
     }

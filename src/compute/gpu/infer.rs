@@ -100,10 +100,8 @@ fn upload_votes(gpu: &Gpu, model: &Model) -> Result<Buffer, GpuError> {
         Votes::Numbers(numbers) => numbers,
     };
     let mut words = Vec::new();
-    let mut start = 3 * model.filters();
-    for span in &numbers.spans {
-        words.extend([start, span.start, span.len()].map(|number| number as u32));
-        start += span.len() * model.entries();
+    for (span, start) in numbers.spans.iter().zip(numbers.starts(model.parts().fan_in)) {
+        words.extend([3 * model.filters() + start, span.start, span.len()].map(|word| word as u32));
     }
     words.extend(&numbers.entries);
     gpu.upload(&words)

@@ -222,7 +222,7 @@ impl State {
     pub(super) fn label_of(&self, link: &Link) -> Option<String> {
         let statement = link.proof.statement();
         let trusted = self.models.find(&statement.model.to_string())?;
-        trusted.model.labels().get(usize::from(statement.claims.first()?.class)).cloned()
+        statement.result(statement.claims.first()?, trusted.model.readout())
     }
 }
 

@@ -113,10 +113,7 @@ impl State {
             model: self.models.current().clone(),
             input: self.pad.reading.as_ref()?.input.clone(),
             variant: self.proving.variant,
-            disclosure: Disclosure {
-                message: self.message(),
-                scores: self.proving.disclosure.scores,
-            },
+            disclosure: Disclosure { message: self.message(), ..self.proving.disclosure },
         })
     }
 

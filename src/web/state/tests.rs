@@ -10,7 +10,7 @@ use super::*;
 use crate::{
     model::Model,
     proof::link::Link,
-    verifier::{Accepted, Cause, Finding, Refusal, Verdict},
+    verifier::{Accepted, Cause, Refusal, Verdict},
 };
 use std::{
     cell::{Cell, RefCell},
@@ -221,19 +221,7 @@ impl Visit {
 
 /// A verdict on a sealed 7.
 fn accepted(message: &str, seal: &str) -> Verdict {
-    let seal = Some(seal.to_owned());
-    let finding =
-        Finding { class: 7, label: "7".into(), scores: None, fingerprint: seal.clone(), seal };
-    Verdict::Accepted(Accepted {
-        model: Model::digits().digest().to_string(),
-        message: message.into(),
-        sealed: true,
-        aggregate: false,
-        claims: vec![finding],
-        subject: Some(0),
-        input: None,
-        repeated_seals: Vec::new(),
-    })
+    Verdict::Accepted(Accepted::of_digit("7", message, Some(seal)))
 }
 
 fn refused(cause: Cause) -> Verdict {

@@ -13,8 +13,10 @@ use super::{
 use crate::{
     input::InputKind,
     model::Model,
+    text,
     verifier::{Accepted, Cause},
 };
+use std::collections::BTreeMap;
 
 pub(super) fn all(state: &State, view: &mut View) {
     let checks = &state.checks;
@@ -117,15 +119,19 @@ fn accepted(state: &State, trusted: &Trusted, acceptance: &Acceptance, view: &mu
     view.show("facts");
     summary(model, accepted, view);
     challenges::reply(state, standing, view);
-    view.children("fact-label", answers(model, accepted));
+    view.children("fact-label", answers(accepted));
     view.text("fact-model", &models::name(trusted));
     view.text("fact-message", &accepted.message);
     view.show_if("no-message", accepted.message.is_empty());
 
     let Some(finding) = accepted.finding() else { return };
-    if let Some(scores) = &finding.scores {
-        let score = |(score, label)| format!("{label}: {score}");
-        let scores: Vec<_> = scores.iter().zip(model.labels()).map(score).collect();
+    if let (Some(scores), None) = (&finding.scores, finding.value) {
+        let amounts: Vec<_> = match model.readout().probabilities(scores) {
+            Some(probabilities) => probabilities.into_iter().map(text::percent).collect(),
+            None => scores.iter().map(u32::to_string).collect(),
+        };
+        let named = |(amount, label)| format!("{label}: {amount}");
+        let scores: Vec<_> = amounts.iter().zip(model.labels()).map(named).collect();
         view.show("fact-scores-row");
         view.text("fact-scores", &scores.join(", "));
     }
@@ -137,7 +143,7 @@ fn accepted(state: &State, trusted: &Trusted, acceptance: &Acceptance, view: &mu
         return view.show("still-private");
     };
     view.show("opened");
-    view.text("opened-label", &finding.label);
+    view.text("opened-label", &finding.result);
     view.set("opened-picture", Content::Picture(Picture::of_input(model, input)));
     view.set("opened-thresholds", Content::Picture(thresholds.clone()));
 }
@@ -168,16 +174,17 @@ fn summary(model: &Model, accepted: &Accepted, view: &mut View) {
     }
 }
 
-/// Each class that is claimed, and in an aggregate, how often.
-fn answers(model: &Model, accepted: &Accepted) -> Vec<Node> {
+/// Each result that is claimed, and in an aggregate, how often.
+fn answers(accepted: &Accepted) -> Vec<Node> {
+    let mut counts = BTreeMap::<_, usize>::new();
+    for claim in &accepted.claims {
+        *counts.entry((claim.class, &claim.result)).or_default() += 1;
+    }
     let mut answers = Vec::new();
-    for (class, label) in model.labels().iter().enumerate() {
-        let count = accepted.claims.iter().filter(|claim| claim.class == class).count();
-        if count > 0 {
-            answers.push(Node::text("bdi", label));
-            if accepted.claims.len() > 1 {
-                answers.push(Node::text("small", &format!("× {count}")));
-            }
+    for ((_, result), count) in counts {
+        answers.push(Node::text("bdi", result));
+        if accepted.claims.len() > 1 {
+            answers.push(Node::text("small", &format!("× {count}")));
         }
     }
     answers

@@ -14,6 +14,7 @@ use crate::{
     input::InputKind,
     model::{Model, Prediction},
     prover::{Backend, Stage},
+    text,
 };
 
 /// Each back end, with the ids of its switch and of its time.
@@ -63,7 +64,11 @@ fn insight(state: &State, view: &mut View) {
     let reading = state.pad.reading.as_ref();
     view.children("scores", scores(model, reading.map(|reading| &reading.prediction)));
     let Some(reading) = reading else { return };
-    view.text("prediction", &model.labels()[reading.prediction.class]);
+    let Prediction { class, scores } = &reading.prediction;
+    match model.readout().value(scores) {
+        Some(value) => view.text("prediction", &text::rounded(value)),
+        None => view.text("prediction", &model.labels()[*class]),
+    }
     view.set("seen", Content::Picture(Picture::of_input(model, &reading.input)));
     if let Some(heat) = state.heat.shown() {
         view.set("heat", Content::Picture(Picture::of_heat(model, &reading.input, &heat.losses)));
@@ -73,19 +78,27 @@ fn insight(state: &State, view: &mut View) {
 }
 
 fn scores(model: &Model, prediction: Option<&Prediction>) -> Vec<Node> {
+    if model.readout().is_value() {
+        return Vec::new();
+    }
     let scores = prediction.map_or(&[][..], |prediction| &prediction.scores);
+    let probabilities = prediction.and_then(|_| model.readout().probabilities(scores));
     let low = scores.iter().copied().min().unwrap_or(0);
     let high = scores.iter().copied().max().unwrap_or(0);
     let row = |(class, label): (usize, &String)| {
-        // Bars start at the lowest score, since every class gets many votes.
-        let length =
-            scores.get(class).map_or(0, |score| 3 + 97 * (score - low) / (high - low).max(1));
+        let (length, amount) = match (&probabilities, scores.get(class)) {
+            (_, None) => (0, String::new()),
+            (Some(each), _) => ((100.0 * each[class]).round() as u32, text::percent(each[class])),
+            // These bars start at the lowest score, since every class gets many votes.
+            (None, Some(score)) => {
+                (3 + 97 * (score - low) / (high - low).max(1), score.to_string())
+            }
+        };
         let bar = Node::text("progress", "").with("max", "100").with("value", &length.to_string());
-        let votes = scores.get(class).map(u32::to_string).unwrap_or_default();
         let cells = vec![
             Node::text("bdi", label),
             bar.with("aria-hidden", "true"),
-            Node::text("data", &votes),
+            Node::text("data", &amount),
         ];
         let is_winner = prediction.is_some_and(|prediction| prediction.class == class);
         Node::around("li", cells).with("class", if is_winner { "winner" } else { "" })

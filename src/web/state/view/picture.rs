@@ -32,7 +32,8 @@ impl Picture {
         let [width, _, channels] = model.input().dimensions();
         let peak = losses.iter().copied().fold(1, i32::max);
         let colour = |(losses, pixel): (&[i32], &[u8])| {
-            let heat = 255 * losses.iter().copied().fold(0, i32::max) / peak;
+            let loss = losses.iter().copied().fold(0, i32::max);
+            let heat = (255 * i64::from(loss) / i64::from(peak)) as i32;
             let ghost = i32::from(pixel[0]) / 6;
             [ghost + 3 * heat / 2, ghost + heat * heat / 320, ghost + 20 - heat / 8, 255]
                 .map(|level| level.clamp(0, 255) as u8)
