@@ -17,13 +17,35 @@ export interface PredictOptions {
 }
 
 export interface Prediction {
-  /** The winning class, counted from 0. */
-  class: number;
-  label: string;
+  /** The winning class, counted from 0. A model that predicts a value has none. */
+  class?: number;
+  label?: string;
   scores: number[];
+  /** By class name, if the model has them. */
+  probabilities?: Record<string, number>;
+  /** What a regression model predicts. */
+  value?: number;
 }
 
-export interface ProveOptions extends PredictOptions {
+/** Where a model's value lies, or the probability of one of its two classes. Both ends count. */
+export interface Bound {
+  atLeast?: number;
+  atMost?: number;
+  /** The name of the class whose probability is meant. */
+  of?: string;
+}
+
+/** What a proof says about one input: a class, a value, or only that a bound is met. */
+export interface Result {
+  class?: number;
+  label?: string;
+  value?: number;
+  /** The class's name, or else the value or the bound in words. */
+  result: string;
+}
+
+/** With a {@link Bound}, the proof reveals nothing more, and an input outside it throws. */
+export interface ProveOptions extends PredictOptions, Bound {
   /** Public text that the proof is bound to, up to 1,024 bytes. */
   message?: string;
   /** What the proof makes public. The default is `"class"`. */
@@ -37,9 +59,7 @@ export interface ProveOptions extends PredictOptions {
   lookup?: "packed" | "residue";
 }
 
-export interface Proved {
-  class: number;
-  label: string;
+export interface Proved extends Result {
   /** The proof file. It is safe to share. */
   proof: Uint8Array;
   /** The secret that reveals the input. An unsealed proof has none. */
@@ -49,7 +69,8 @@ export interface Proved {
   backend: "cpu" | "gpu";
 }
 
-export interface VerifyOptions extends PredictOptions {
+/** A {@link Bound} is required of the proof. A tighter one meets it, and so does a value within it. */
+export interface VerifyOptions extends PredictOptions, Bound {
   /** A key file, to use instead of a model. */
   key?: Uint8Array;
   /** Require the class with this number. */
@@ -68,9 +89,7 @@ export interface VerifyOptions extends PredictOptions {
   lookup?: "packed" | "residue";
 }
 
-export interface Claim {
-  class: number;
-  label: string;
+export interface Claim extends Result {
   /** Present if the prover revealed them. */
   scores?: number[];
   /** All 256 bits of the seal, in hexadecimal. Scripts compare this. An unsealed proof has none. */
@@ -86,6 +105,8 @@ export interface Accepted extends Partial<Claim> {
   model: string;
   message: string;
   sealed: boolean;
+  /** The bound that every input meets, if that is what was proved. */
+  bound?: Bound;
   /** One for each input. Only an aggregate has more than one. */
   claims: Claim[];
   /** The input that was proved, if an opening came with the proof. */
@@ -100,7 +121,7 @@ export interface Rejected {
 /** Classifies one input. */
 export function predict(input: Input, options?: PredictOptions): Promise<Prediction>;
 
-/** Proves the class of one input, on the calling thread. */
+/** Proves the class or value of one input, or a bound on it, on the calling thread. */
 export function prove(input: Input, options?: ProveOptions): Promise<Proved>;
 
 /** Checks a proof file or a link. A false proof is a verdict; one that cannot be read throws. */

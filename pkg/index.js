@@ -72,10 +72,20 @@ function refuse(others) {
   if (name) throw new TypeError(`there is no option "${name}"`);
 }
 
+/**
+ * Leaves out the fields that a kind of model or proof does not have.
+ * @template {object} T
+ * @param {T} fields
+ */
+function present(fields) {
+  return /** @type {T} */ (Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== undefined)));
+}
+
 /** @type {typeof api.predict} */
 export async function predict(input, { model, ...others } = {}) {
   refuse(others);
-  return prover({ model, task: { predict: source(input) } });
+  const { probabilities, ...rest } = await prover({ model, task: { predict: source(input) } });
+  return present({ ...rest, probabilities: probabilities && Object.fromEntries(probabilities) });
 }
 
 /** @type {typeof api.prove} */
@@ -88,16 +98,22 @@ export async function prove(input, options = {}) {
     site = "",
     unsealed,
     lookup = "packed",
+    atLeast,
+    atMost,
+    of,
     ...others
   } = options;
   refuse(others);
   if (reveal !== "class" && reveal !== "scores") throw new TypeError('reveal must be "class" or "scores"');
   const variant = { sealed: unsealed !== true, lookup, aggregate: false };
   const disclosure = { message, scores: reveal === "scores" };
-  const made = await prover({ model, task: { prove: { source: source(input), variant, backend, disclosure, site } } });
+  const task = { source: source(input), variant, backend, disclosure, bound: { atLeast, atMost, of }, site };
+  const made = await prover({ model, task: { prove: task } });
   return {
     class: made.class,
-    label: made.label,
+    label: made.class === undefined ? undefined : made.result,
+    value: made.value,
+    result: made.result,
     proof: made.proof,
     opening: made.opening,
     link: made.link,
@@ -112,6 +128,9 @@ export async function verify(proof, options = {}) {
     key,
     class: wanted,
     label,
+    atLeast,
+    atMost,
+    of,
     message,
     opening,
     count = 1,
@@ -128,6 +147,7 @@ export async function verify(proof, options = {}) {
     proof: typeof proof === "string" ? new TextEncoder().encode(proof) : proof,
     class: wanted,
     label,
+    bound: { atLeast, atMost, of },
     message,
     opening,
     count: String(count),
@@ -136,11 +156,13 @@ export async function verify(proof, options = {}) {
   });
   if (unreadable) throw new Error(unreadable.reason);
   if (rejected) return { accepted: false, reason: rejected.reason };
+  const { bound } = accepted;
   return {
     accepted: true,
     ...accepted.claims[accepted.subject],
     model: accepted.model,
     message: accepted.message,
+    bound: bound && present({ of: bound.of, atLeast: bound.at_least, atMost: bound.at_most }),
     sealed: accepted.sealed,
     claims: accepted.claims,
     input: accepted.input,

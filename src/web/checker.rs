@@ -4,7 +4,7 @@ use super::protocol::{Check, from_js, to_js};
 use crate::{
     circuit::Variant,
     format::{FileKind, FormatError},
-    model::{ClassName, Model},
+    model::{ClassName, Model, Readout},
     proof::{Key, Opening, link::Link},
     proof_system::params,
     verifier::{Requirements, Verdict, Verifier},
@@ -67,17 +67,18 @@ impl Check {
     }
 
     fn answer(&self, verifier: &Verifier) -> Result<JsValue, JsError> {
-        let required = self.requirements(verifier.labels())?;
+        let required = self.requirements(verifier.readout())?;
         to_js(&match self.given() {
             Ok(given) => verifier.judge(&given, &required),
             Err(error) => Verdict::Unreadable(error.into()),
         })
     }
 
-    fn requirements(&self, labels: &[String]) -> Result<Requirements, JsError> {
+    fn requirements(&self, readout: &Readout) -> Result<Requirements, JsError> {
         let names = [self.label.clone().map(ClassName::Label), self.class.map(ClassName::Index)];
         Ok(Requirements {
-            class: ClassName::find_all(names.into_iter().flatten(), labels)?,
+            class: ClassName::find_all(names.into_iter().flatten(), readout.labels())?,
+            bound: self.bound.read(readout)?,
             message: self.message.clone(),
             message_prefix: None,
             count: self.count.as_deref().map(str::parse).transpose().map_err(JsError::new)?,

@@ -3,6 +3,7 @@
 use crate::{
     circuit::Variant,
     input::Stroke,
+    model::{Bound, BoundError, ClassName, Limit, Readout},
     prover::{Backend, Disclosure},
 };
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
@@ -36,6 +37,8 @@ pub(super) enum Task {
         variant: Variant,
         backend: Backend,
         disclosure: Disclosure,
+        /// Takes the place of the disclosure's own, whose class only the model can name.
+        bound: AskedBound,
         site: String,
     },
 }
@@ -58,9 +61,27 @@ pub(super) enum Source {
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct Predicted {
-    pub(super) class: usize,
-    pub(super) label: String,
+    pub(super) class: Option<usize>,
+    pub(super) label: Option<String>,
     pub(super) scores: Vec<u32>,
+    pub(super) probabilities: Option<Vec<(String, f64)>>,
+    pub(super) value: Option<f64>,
+}
+
+/// A bound as a caller gives it. With no field, there is none.
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct AskedBound {
+    /// A class's name.
+    of: Option<String>,
+    at_least: Option<Limit>,
+    at_most: Option<Limit>,
+}
+
+impl AskedBound {
+    pub(super) fn read(&self, readout: &Readout) -> Result<Option<Bound>, BoundError> {
+        Bound::new(readout, self.of.clone().map(ClassName::Label), self.at_least, self.at_most)
+    }
 }
 
 #[derive(Serialize, Deserialize)]
@@ -72,8 +93,9 @@ pub(super) struct Heat {
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct Made {
-    pub(super) class: usize,
-    pub(super) label: String,
+    pub(super) class: Option<usize>,
+    pub(super) value: Option<f64>,
+    pub(super) result: String,
     pub(super) proof: ByteBuf,
     pub(super) opening: Option<ByteBuf>,
     pub(super) link: String,
@@ -102,6 +124,7 @@ pub(super) struct Check {
     pub(super) ignore_opening: bool,
     pub(super) class: Option<usize>,
     pub(super) label: Option<String>,
+    pub(super) bound: AskedBound,
     pub(super) message: Option<String>,
     /// A number, or `any`.
     pub(super) count: Option<String>,

@@ -6,7 +6,8 @@ mod provers;
 use super::protocol::{Predicted, Request, Source, Task, from_js, to_js};
 use crate::{
     input::{InputKind, normalise_strokes},
-    model::{Model, ModelError, Prediction},
+    model::{Model, ModelError, Prediction, Readout},
+    prover::Disclosure,
 };
 use heat::Heater;
 use js_sys::Function;
@@ -42,14 +43,28 @@ pub async fn handle(request: JsValue, on_stage: Option<Function>) -> Result<JsVa
         Task::Convert => to_js(&ByteBuf::from(model.to_bytes())),
         Task::Read(source) => to_js(&ByteBuf::from(source.read(model.input())?)),
         Task::Predict(source) => {
-            let Prediction { class, scores } = model.predict(&source.read(model.input())?)?;
-            to_js(&Predicted { class, label: model.labels()[class].clone(), scores })
+            to_js(&Predicted::new(model.readout(), model.predict(&source.read(model.input())?)?))
         }
         Task::Heat { input, backend } => to_js(&heater.heat(&input, backend).await?),
         Task::Prepare { variant, backend } => to_js(&provers.get(variant, backend).await.is_ok()),
-        Task::Prove { source, variant, backend, disclosure, site } => {
+        Task::Prove { source, variant, backend, disclosure, bound, site } => {
+            let disclosure = Disclosure { bound: bound.read(model.readout())?, ..disclosure };
             let input = source.read(model.input())?;
             to_js(&provers.prove(&input, variant, backend, &disclosure, &site).await?)
+        }
+    }
+}
+
+impl Predicted {
+    fn new(readout: &Readout, Prediction { class, scores }: Prediction) -> Self {
+        let class = (!readout.is_value()).then_some(class);
+        let named = |each: Vec<f64>| readout.labels().iter().cloned().zip(each).collect();
+        Self {
+            class,
+            label: class.map(|class| readout.labels()[class].clone()),
+            probabilities: readout.probabilities(&scores).map(named),
+            value: readout.value(&scores),
+            scores,
         }
     }
 }

@@ -160,6 +160,7 @@ async fn prove(order: &Order, backend: Backend) -> Result<Finished, String> {
     let task = Task::Prove {
         source: Source::Bytes(order.input.clone().into()),
         variant: order.variant,
+        bound: Default::default(),
         backend,
         disclosure: order.disclosure.clone(),
         site: String::new(),
@@ -177,7 +178,7 @@ async fn prove(order: &Order, backend: Backend) -> Result<Finished, String> {
         adapter: made.adapter,
         threads: made.threads,
     };
-    Ok(Finished { label: made.label, contents, timing })
+    Ok(Finished { label: made.result, contents, timing })
 }
 
 async fn check(model: &Trusted, question: Question) -> Result<Verdict, String> {

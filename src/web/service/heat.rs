@@ -39,7 +39,8 @@ impl Heater {
             let rivals = scores.iter().enumerate().filter(|(rival, _)| *rival != class);
             scores[class] as i32 - rivals.map(|(_, &score)| score as i32).max().unwrap_or(0)
         };
-        let losses = all.chunks(scores.len()).map(|after| lead(&scores) - lead(after));
+        let losses =
+            all.chunks(scores.len()).map(|after| lead(&scores).saturating_sub(lead(after)));
         Ok(Heat { losses: losses.collect(), backend })
     }
 

@@ -94,7 +94,8 @@ impl Provers {
         }
         Ok(Made {
             class: proved.class,
-            label: self.model.labels()[proved.class].clone(),
+            value: proved.value,
+            result: proved.result,
             link: link::to_proof(site, &proved.proof),
             proof: proved.proof.to_bytes().into(),
             opening: proved.opening.map(|opening| opening.to_bytes().into()),
