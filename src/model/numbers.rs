@@ -126,9 +126,9 @@ impl Numbers {
         classes: usize,
         fan_in: usize,
     ) -> Result<(), ModelError> {
-        let is_whole = self.spans.len() == filters
-            && self.biases.len() == classes
-            && self.entries.len() == count(&self.spans, classes, fan_in)?;
+        let is_whole = self.entries.len() == count(&self.spans, classes, fan_in)?
+            && self.spans.len() == filters
+            && self.biases.len() == classes;
         require(is_whole, "the tables do not match the shape")?;
         self.scale.validate(classes)?;
         require(self.highest_score(fan_in) >> MAX_SCORE_BITS == 0, "a score can pass 31 bits")

@@ -1,5 +1,7 @@
-//! Gradient descent on RAM filters. Each vote bit is the sign of a real weight.
+//! Gradient descent on RAM filters. Each vote is a real weight, rounded: to its sign, if it is a bit.
 
+mod grid;
+mod maker;
 mod shard;
 
 use super::{
@@ -11,7 +13,8 @@ use super::{
     teacher::Teacher,
     wiring::Wiring,
 };
-use crate::model::{BLOCK, Block, Filter, Model, pack_votes, winner};
+use crate::model::{BLOCK, Block, Model, winner};
+use maker::Maker;
 use rand::{SeedableRng, seq::SliceRandom};
 use rand_chacha::ChaCha8Rng;
 use rayon::prelude::*;
@@ -24,7 +27,7 @@ const SHARD_FILTERS: usize = 125;
 const BLOCKS_AHEAD: usize = 16;
 /// A sample whose error is below this teaches too little to be worth a write to every filter.
 const NEGLIGIBLE_ERROR: f32 = 0.01;
-/// The part of training over which votes harden from their weight to its sign.
+/// The part of training over which votes harden from their weight to its place on the grid.
 const HARDENING: Range<f32> = 0.3..0.8;
 /// Wires are replaced at this many evenly spaced moments.
 const REWIRINGS: f32 = 20.0;
@@ -48,6 +51,7 @@ struct Descent<'a> {
     settings: &'a Gradient,
     teacher: Option<&'a Teacher>,
     wiring: Wiring,
+    maker: Maker<'a>,
     shards: Vec<Shard>,
     /// Of the last block. The next step corrects them.
     errors: Errors,
@@ -80,14 +84,14 @@ pub(super) fn train(
         let flow = observe(data.progress(epoch, settings.epochs, accuracy));
         if is_last {
             // The annealed model is the better bet: an earlier peak on few samples is mostly luck.
-            return Ok(model);
+            return descent.maker.calibrated(model);
         }
         best.offer(model, accuracy);
         if flow.is_break() {
             break;
         }
     }
-    best.model().ok_or(TrainError::Stopped)
+    descent.maker.calibrated(best.model().ok_or(TrainError::Stopped)?)
 }
 
 impl<'a> Descent<'a> {
@@ -100,12 +104,13 @@ impl<'a> Descent<'a> {
     ) -> Result<Self, TrainError> {
         let wiring = Wiring::new(data, recipe)?;
         let wires = wiring.draw(recipe.filters, rng);
-        data.check_shape(recipe, Filter::Ram, &wires)?;
+        let maker = Maker::new(data, recipe, settings);
+        maker.check_shape(&wires)?;
         let classes = data.labels.len();
-        let shard = |wires| Shard::new(wires, recipe.fan_in, classes);
+        let shard = |wires| Shard::new(wires, recipe.fan_in, classes, maker.grid);
         let shards = wires.chunks(SHARD_FILTERS * recipe.fan_in).map(shard).collect();
         let errors = Errors::new(classes);
-        Ok(Self { data, recipe, settings, teacher, wiring, shards, errors, rewired: 0.0 })
+        Ok(Self { data, recipe, settings, teacher, wiring, maker, shards, errors, rewired: 0.0 })
     }
 
     fn learn_epoch(&mut self, samples: &[Sample<'_>], epochs_done: usize, rng: &mut ChaCha8Rng) {
@@ -160,7 +165,7 @@ impl<'a> Descent<'a> {
     /// The gradient of softmax cross-entropy for each sample that is worth a step.
     fn measure_errors(&mut self, targets: &[f32]) {
         let classes = self.data.labels.len();
-        let logit_per_vote = self.settings.sharpness / (self.recipe.filters as f32).sqrt();
+        let logit_per_vote = self.maker.logit_per_weight;
         let mut padded = vec![[0.0; LANES]; self.errors.gradients.len()];
         self.errors.samples.clear();
         for (sample, target) in targets.chunks(classes).enumerate() {
@@ -210,7 +215,6 @@ impl<'a> Descent<'a> {
 
     fn model(&self) -> Result<Model, TrainError> {
         let wires = self.shards.iter().flat_map(|shard| &shard.wires).copied().collect();
-        let votes = pack_votes(self.shards.iter().flat_map(Shard::votes));
-        Ok(Model::new(self.data.parts(self.recipe, Filter::Ram, wires, votes))?)
+        self.maker.model(wires, self.shards.iter().flat_map(Shard::votes))
     }
 }

@@ -1,12 +1,26 @@
 //! Chooses what each filter reads: in a picture, nearby pixels, which show edges and corners.
 
-use super::{TrainError, data::Data, recipe::Recipe, thermometer};
-use crate::{input::InputKind, model::Wire};
+use super::{
+    TrainError,
+    data::Data,
+    recipe::{Method, Recipe},
+    thermometer,
+};
+use crate::{
+    input::InputKind,
+    model::{BLOCK, Block, Wire},
+};
 use rand::{Rng, RngExt, seq::IndexedRandom};
 use std::ops::Range;
 
 /// Draws of a wire before a repeat, or one from outside the window, is accepted.
 const TRIES: usize = 200;
+/// A difference is between bytes at most this many pixels apart on each axis.
+const REACH: usize = 2;
+/// The samples from which differences take their thresholds.
+const SAMPLES: usize = 8 * BLOCK;
+/// A difference's bit is other than its usual one in at least this share of them.
+const LEAST_UNUSUAL: f32 = 0.02;
 
 pub(super) struct Wiring {
     /// For each pooled byte, its informative wires.
@@ -16,6 +30,10 @@ pub(super) struct Wiring {
     dimensions: [usize; 3],
     window: usize,
     fan_in: usize,
+    /// The share of wires that are differences.
+    differences: f32,
+    /// Pooled samples, with how many each block has.
+    samples: Vec<(Block, usize)>,
 }
 
 impl Wiring {
@@ -31,7 +49,15 @@ impl Wiring {
         // A table's columns have no neighbours.
         let window =
             if matches!(data.kind, InputKind::Table(_)) { levels.len() } else { recipe.window };
+        let differences = match &recipe.method {
+            Method::Gradient(settings) => settings.differences,
+            _ => 0.0,
+        };
+        let pooled = |samples| data.block(samples).pooled(data.kind, recipe.pooling);
+        let blocks = data.some(SAMPLES).chunks(BLOCK);
         Ok(Self {
+            differences,
+            samples: blocks.map(|samples| (pooled(samples), samples.len())).collect(),
             levels,
             informative,
             dimensions: recipe.pooling.dimensions(data.kind),
@@ -57,18 +83,58 @@ impl Wiring {
         let pixels = others.iter().filter_map(|wire| Some(wire.index()? / channels));
         let columns = self.within_window(pixels.clone().map(|pixel| pixel % width), width);
         let rows = self.within_window(pixels.map(|pixel| pixel / width), height);
+        let is_difference = self.differences > 0.0 && rng.random::<f32>() < self.differences;
         for _ in 0..TRIES {
             let row = rng.random_range(rows.clone());
             let column = rng.random_range(columns.clone());
             let channel = rng.random_range(..channels);
-            let levels = &self.levels[(row * width + column) * channels + channel];
-            if let Some(&wire) = levels.choose(rng).filter(|wire| !others.contains(wire)) {
+            let index = (row * width + column) * channels + channel;
+            let wire = if is_difference {
+                self.difference(index, rng)
+            } else {
+                self.levels[index].choose(rng).copied()
+            };
+            if let Some(wire) = wire.filter(|wire| !others.contains(wire)) {
                 return wire;
             }
         }
         let anywhere =
             self.informative.choose(rng).and_then(|&index| self.levels[index].choose(rng));
         *anywhere.expect("some byte is informative")
+    }
+
+    /// Compares a byte with a random one nearby, at their difference in a random sample. `None` if
+    /// that tells too few samples apart.
+    fn difference(&self, index: usize, rng: &mut impl Rng) -> Option<Wire> {
+        let [width, height, channels] = self.dimensions;
+        let near = |at: usize, size: usize| at.saturating_sub(REACH)..size.min(at + REACH + 1);
+        let row = rng.random_range(near(index / channels / width, height));
+        let column = rng.random_range(near(index / channels % width, width));
+        // Edges matter more than colours, so most differences stay in one channel.
+        let is_same_pixel = row * width + column == index / channels;
+        let channel = if is_same_pixel || rng.random_ratio(1, 8) {
+            rng.random_range(..channels)
+        } else {
+            index % channels
+        };
+        let less = (row * width + column) * channels + channel;
+
+        let (block, count) = self.samples.choose(rng)?;
+        let sample = rng.random_range(..*count);
+        let threshold =
+            i16::from(block.bytes[index][sample]) - i16::from(block.bytes[less][sample]);
+        let wire = Wire::Difference { index: index as u32, less: less as u32, threshold };
+        self.is_informative(wire).then_some(wire)
+    }
+
+    fn is_informative(&self, wire: Wire) -> bool {
+        let mut set = 0;
+        let mut all = 0;
+        for (block, count) in &self.samples {
+            set += block.read(&[wire])[..*count].iter().filter(|&&bit| bit == 1).count();
+            all += count;
+        }
+        set.min(all - set) as f32 >= LEAST_UNUSUAL * all as f32
     }
 
     /// The places on an axis of this size that fit in one window with `taken`, or lie among them.

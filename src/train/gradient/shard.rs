@@ -1,5 +1,6 @@
 //! Some filters' weights, and the steps that move them.
 
+use super::grid::Grid;
 use crate::model::{BLOCK, Block, Wire};
 use multiversion::multiversion;
 
@@ -31,6 +32,7 @@ pub(super) struct Shard {
     pub(super) wires: Vec<Wire>,
     fan_in: usize,
     classes: usize,
+    grid: Grid,
     /// Each in [−1, 1]; by filter, group of classes and entry.
     weights: Vec<Lanes>,
     /// Adagrad's sum of squared gradients, by filter and entry.
@@ -49,13 +51,14 @@ struct Weakest {
 }
 
 impl Shard {
-    pub(super) fn new(wires: &[Wire], fan_in: usize, classes: usize) -> Self {
+    pub(super) fn new(wires: &[Wire], fan_in: usize, classes: usize, grid: Grid) -> Self {
         let filters = wires.len() / fan_in;
         let groups = classes.div_ceil(LANES);
         Self {
             wires: wires.to_vec(),
             fan_in,
             classes,
+            grid,
             weights: vec![Lanes::default(); (filters * groups) << fan_in],
             history: vec![1.0; filters << fan_in],
             addresses: vec![[0; BLOCK]; filters],
@@ -68,13 +71,13 @@ impl Shard {
         step(self, errors, rate, next, hardness);
     }
 
-    /// The signs of the weights, in the order of [`crate::model::Parts::votes`].
-    pub(super) fn votes(&self) -> impl Iterator<Item = bool> {
+    /// The weights' places on the grid, by filter, entry and class.
+    pub(super) fn votes(&self) -> impl Iterator<Item = u32> {
         let entries = 1 << self.fan_in;
         self.weights.chunks(entries * self.sums.len()).flat_map(move |table| {
             (0..entries).flat_map(move |entry| {
                 (0..self.classes).map(move |class| {
-                    table[class / LANES * entries + entry].0[class % LANES].is_sign_positive()
+                    self.grid.place(table[class / LANES * entries + entry].0[class % LANES])
                 })
             })
         })
@@ -150,6 +153,7 @@ fn pairs(entries: usize, wire: usize) -> impl Iterator<Item = (usize, usize)> {
 #[multiversion(targets("x86_64+avx512f+avx512bw+avx512vl", "x86_64+avx2"))]
 fn step(shard: &mut Shard, errors: &Errors, rate: f32, next: &Block, hardness: f32) {
     let entries = 1 << shard.fan_in;
+    let grid = shard.grid;
     shard.sums.as_flattened_mut().fill(Lanes::default());
     let tables = shard
         .weights
@@ -186,7 +190,7 @@ fn step(shard: &mut Shard, errors: &Errors, rate: f32, next: &Block, hardness: f
                 let Lanes(weights) = table[usize::from(entry)];
                 for lane in 0..LANES {
                     sum[lane] +=
-                        weights[lane] * (1.0 - hardness) + hardness.copysign(weights[lane]);
+                        weights[lane] * (1.0 - hardness) + hardness * grid.nearest(weights[lane]);
                 }
             }
         }
