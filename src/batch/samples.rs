@@ -80,6 +80,17 @@ impl Samples {
         &self,
         indices: impl Iterator<Item = usize>,
         size: usize,
+        visit: impl FnMut(Vec<Sample>) -> Result<(), BatchError>,
+    ) -> Result<Vec<Failure>, BatchError> {
+        self.for_each_group_within(self.bound, indices, size, visit)
+    }
+
+    /// As [`Samples::for_each_group`], with another bound than the job's.
+    pub(super) fn for_each_group_within(
+        &self,
+        bound: Option<Bound>,
+        indices: impl Iterator<Item = usize>,
+        size: usize,
         mut visit: impl FnMut(Vec<Sample>) -> Result<(), BatchError>,
     ) -> Result<Vec<Failure>, BatchError> {
         let mut all = self.source.samples()?.enumerate();
@@ -92,8 +103,9 @@ impl Samples {
                 break;
             }
             let read = raws.into_par_iter().map(|(index, raw)| {
-                let input =
-                    raw.map_err(|error| error.to_string()).and_then(|raw| self.input(index, &raw));
+                let input = raw
+                    .map_err(|error| error.to_string())
+                    .and_then(|raw| self.input(index, &raw, bound));
                 (index, input)
             });
             for (index, input) in read.collect::<Vec<_>>() {
@@ -113,11 +125,12 @@ impl Samples {
     }
 
     /// A sample's input, or why it has no proof.
-    fn input(&self, index: usize, raw: &Raw) -> Result<Vec<u8>, String> {
+    fn input(&self, index: usize, raw: &Raw, bound: Option<Bound>) -> Result<Vec<u8>, String> {
         let input = self.source.input(index, raw).map_err(|error| error.to_string())?;
-        if let Some(bound) = self.bound {
+        if let Some(bound) = bound {
             let scores = self.model.scores(&input).map_err(|error| error.to_string())?;
-            bound.require(self.model.readout(), &scores).map_err(|error| error.to_string())?;
+            // The number itself is private, and a report of failures may be passed on.
+            bound.require(self.model.readout(), &scores).or(Err("it is outside the bound"))?;
         }
         Ok(input)
     }

@@ -60,8 +60,9 @@ fn audit(run: &Run<'_>) -> Result<Audit, BatchError> {
 
     let auditor = Auditor::new(run.model, store);
     let mut audit = Audit::default();
-    // A sample that cannot be read is reported when its turn to be proved comes.
-    samples.for_each_group(indices.into_iter(), AUDITED_AT_ONCE, |group| {
+    // A sample that cannot be read is reported when its turn to be proved comes. One that is
+    // now outside the bound has changed, and must be compared with its proof like any other.
+    samples.for_each_group_within(None, indices.into_iter(), AUDITED_AT_ONCE, |group| {
         let proofs = group.iter().map(|sample| store::read_proof(&store.proof_path(sample.index)));
         let verified = auditor.verify(proofs.collect::<Result<_, _>>()?);
         let flaws = verified.par_iter().zip(&group).map(|(verified, sample)| match verified {

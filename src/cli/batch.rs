@@ -56,13 +56,16 @@ impl ProveBatch {
         drop(bar);
 
         let place = self.output.display();
-        let lines = [
+        let mut lines = vec![
             format!(
                 "Proved {proved} samples; {already_done} were already done, and {} failed.",
                 failed.len()
             ),
             format!("The proofs in {place} are safe to share. {} is secret.", secrets.display()),
         ];
+        if batch.disclosure.bound.is_some() && !self.aggregate && !failed.is_empty() {
+            lines.push("Their numbers show which samples have no proof of the bound; --aggregate hides that.".into());
+        }
         let replaced = replaced.iter().map(|Replaced { file, flaw, kept_as }| {
             let [file, kept_as] = [file, kept_as].map(|path| path.to_string_lossy());
             json!({ "file": file, "reason": flaw.to_string(), "kept_as": kept_as })
