@@ -13,6 +13,8 @@ const BIT_GROUP: usize = SLOT_BITS / 8;
 const BIT_RUN: usize = 255;
 /// A row takes about as long to prove as this many steps.
 const STEPS_PER_ROW: usize = 6;
+/// The most that all runs may have of [`Run::steps`].
+const MOST_STEPS: usize = 1 << 20;
 
 /// Some filters, whose votes for some classes are added at once.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -44,9 +46,8 @@ pub(super) fn of(model: &Model) -> Result<Vec<Run>, NoCircuit> {
         None => of_bits(model),
     };
     // A small file can ask for more steps than memory can trace. What passes may still be too large.
-    let most_rows = 1 << Layout::MAX_K;
-    let rows_fit = runs.iter().map(Run::rows).sum::<usize>() <= most_rows;
-    let steps_fit = runs.iter().map(Run::steps).sum::<usize>() <= 2 * Layout::MAX_LANES * most_rows;
+    let rows_fit = runs.iter().map(Run::rows).sum::<usize>() <= 1 << Layout::MAX_K;
+    let steps_fit = runs.iter().map(Run::steps).sum::<usize>() <= MOST_STEPS;
     if rows_fit && steps_fit { Ok(runs) } else { Err(NoCircuit::TooLarge) }
 }
 

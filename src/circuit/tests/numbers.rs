@@ -263,6 +263,17 @@ fn the_planner_leaves_room_for_the_chips_class() {
 }
 
 #[test]
+fn a_small_file_with_too_many_runs_is_refused_untraced() {
+    let spans: Vec<_> =
+        (0..200).flat_map(|start| (start + 1..=200).map(move |end| start..end)).collect();
+    let mut parts = Shape { filters: spans.len(), fan_in: 1, ..Shape::numeric(200) }.parts(0);
+    let Votes::Numbers(numbers) = &mut parts.votes else { panic!() };
+    numbers.entries = vec![1; 2 * spans.iter().map(ExactSizeIterator::len).sum::<usize>()];
+    numbers.spans = spans;
+    assert_eq!(runs::of(&Model::new(parts).unwrap()), Err(NoCircuit::TooLarge));
+}
+
+#[test]
 fn numbers_have_no_square_root_tables() {
     let variant = Variant { lookup: Lookup::Residue, ..Variant::default() };
     let refusal = Circuit::new(&Shape::numeric(2).model(0), variant).unwrap_err();
