@@ -111,7 +111,8 @@ impl Challenge {
 
     /// Fails unless a proof about `model` could answer this.
     pub fn check(&self, model: &Model) -> Result<(), ChallengeError> {
-        if self.model == short_digest(model) && model.labels().contains(&self.label) {
+        let has_class = !model.readout().is_value() && model.labels().contains(&self.label);
+        if self.model == short_digest(model) && has_class {
             Ok(())
         } else {
             Err(ChallengeError::OtherModel)

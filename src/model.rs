@@ -28,7 +28,7 @@ use crate::{
 #[cfg(feature = "train")]
 pub(crate) use block::{BLOCK, Block};
 pub use bloom::{Bloom, Hash, MAX_BLOOM_FAN_IN};
-pub use bound::{Bound, BoundError, Limit};
+pub use bound::{Amount, Bound, BoundError, Limit};
 pub use class::{ClassError, ClassName};
 pub use infer::{Prediction, winner};
 pub(crate) use numbers::Table;

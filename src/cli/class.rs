@@ -1,9 +1,9 @@
 //! The flags that name a class.
 
-use crate::model::{ClassError, ClassName};
+use crate::model::{ClassError, ClassName, Readout};
 
 #[derive(clap::Args)]
-#[group(multiple = false)]
+#[group(id = "wanted_class", multiple = false)]
 pub(super) struct WantedClass {
     /// Require this class, by name or number.
     #[arg(long)]
@@ -17,12 +17,12 @@ pub(super) struct WantedClass {
 }
 
 impl WantedClass {
-    pub(super) fn find(&self, labels: &[String]) -> Result<Option<usize>, ClassError> {
+    pub(super) fn find(&self, readout: &Readout) -> Result<Option<usize>, ClassError> {
         let names = [
             self.class.clone().map(ClassName::Either),
             self.label.clone().map(ClassName::Label),
             self.class_index.map(ClassName::Index),
         ];
-        ClassName::find_all(names.into_iter().flatten(), labels)
+        ClassName::find_all(names.into_iter().flatten(), readout)
     }
 }

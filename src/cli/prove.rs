@@ -27,6 +27,8 @@ const DEMO_SITE: &str = "http://127.0.0.1:8080/";
 Examples:
   zkwnn prove seven.png -o seven.proof --message 'Ada, contest 12'
   zkwnn prove me.csv -o me.proof --model risk.wnn --at-most 5% --of default")]
+// A proof of a bound shows no class, so it could not pass a check for the one that was asked for.
+#[command(mut_group("wanted_class", |group| group.conflicts_with_all(["at_least", "at_most"])))]
 pub(super) struct Prove {
     /// A picture, a drawing as JSON strokes, or one row of a table; `-` is standard input.
     input: PathBuf,
@@ -109,7 +111,7 @@ impl Prove {
         let input = files::load_input(&input, model.input())?;
 
         let prediction = model.predict(&input)?;
-        if let Some(wanted) = class.find(model.labels())?
+        if let Some(wanted) = class.find(model.readout())?
             && wanted != prediction.class
         {
             return refuse(model.labels(), wanted, prediction.class, output);

@@ -138,7 +138,7 @@ impl Verify {
             None => Verifier::new(&self.model.load()?),
         };
         let required = Requirements {
-            class: self.class.find(verifier.labels())?,
+            class: self.class.find(verifier.readout())?,
             bound: self.bound.read(verifier.readout())?,
             message: self.message.clone(),
             message_prefix: self.message_prefix.clone(),

@@ -12,6 +12,15 @@ pub struct Limit(f64);
 
 impl Eq for Limit {}
 
+/// A limit as someone has given it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Amount {
+    /// Such as 0.05.
+    Plain(Limit),
+    /// Such as 5%, which holds 0.05.
+    Percentage(Limit),
+}
+
 /// Where a value, or a probability, is said to lie. Both ends belong to it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Bound {
@@ -50,6 +59,9 @@ pub enum BoundError {
     /// Rounding could make a probability 0 or 1, so neither can be a limit.
     #[error("a limit on a probability lies between 0 and 1, such as 0.05 or 5%")]
     NotAProbability,
+    /// A value that is itself in per cent would be bounded a hundred times too low.
+    #[error("a limit on a value is a plain number, in the unit that the model predicts")]
+    PercentageOfValue,
     /// The scores would say all that a bound hides.
     #[error("a proof of a bound cannot also reveal the scores, which give the exact number")]
     WithScores,
@@ -73,16 +85,16 @@ impl From<Limit> for f64 {
     }
 }
 
-impl FromStr for Limit {
+impl FromStr for Amount {
     type Err = BoundError;
 
     fn from_str(text: &str) -> Result<Self, BoundError> {
-        // Moving the point in the text, unlike dividing, makes 7% the same number as 0.07.
-        let number = match text.trim().strip_suffix('%') {
-            Some(percent) => format!("{}e-2", percent.trim_end()).parse::<f64>(),
-            None => text.trim().parse(),
-        };
-        number.or(Err(BoundError::NotANumber))?.try_into()
+        let limit = |text: &str| text.parse::<f64>().or(Err(BoundError::NotANumber))?.try_into();
+        match text.trim().strip_suffix('%') {
+            // Moving the point in the text, unlike dividing, makes 7% the same number as 0.07.
+            Some(percent) => limit(&format!("{}e-2", percent.trim_end())).map(Self::Percentage),
+            None => limit(text.trim()).map(Self::Plain),
+        }
     }
 }
 
@@ -97,8 +109,8 @@ impl Bound {
     pub fn new(
         readout: &Readout,
         of: Option<ClassName>,
-        at_least: Option<Limit>,
-        at_most: Option<Limit>,
+        at_least: Option<Amount>,
+        at_most: Option<Amount>,
     ) -> Result<Option<Self>, BoundError> {
         if of.is_none() && at_least.is_none() && at_most.is_none() {
             return Ok(None);
@@ -111,6 +123,12 @@ impl Bound {
             }
             name => name.map(|name| name.find(readout.labels())).transpose()?,
         };
+        let limit = |amount| match amount {
+            Amount::Percentage(_) if readout.is_value() => Err(BoundError::PercentageOfValue),
+            Amount::Plain(limit) | Amount::Percentage(limit) => Ok(limit),
+        };
+        let at_least = at_least.map(limit).transpose()?;
+        let at_most = at_most.map(limit).transpose()?;
         let bound = Self { of, at_least, at_most };
         bound.check(readout)?;
         Ok(Some(bound))
@@ -162,7 +180,8 @@ impl Bound {
         format!("{} is {}", readout.quantity(self.of), limits.join(" and "))
     }
 
-    /// Fails unless the scores are within this bound, which has been checked.
+    /// Fails unless a model's scores are within this bound, which has been checked.
+    #[cfg(feature = "prover")]
     pub(crate) fn require(&self, readout: &Readout, scores: &[u32]) -> Result<(), BoundError> {
         let margin = Readout::margin(scores);
         if self.margins(readout).contains(&margin) {

@@ -1,5 +1,6 @@
 //! Finds the class that a person means.
 
+use super::Readout;
 use crate::text::quoted;
 
 /// A way to name a class.
@@ -27,6 +28,9 @@ pub enum ClassError {
         /// The name of the class with that number.
         label: String,
     },
+    /// The model predicts a value.
+    #[error("the model predicts a value, and has no classes")]
+    NoClasses,
     /// Several names mean different classes.
     #[error("the name and the number are of different classes")]
     Different,
@@ -53,11 +57,14 @@ impl ClassName {
     /// The one class that all of `names` mean, or `None` if there are no names.
     pub fn find_all(
         names: impl IntoIterator<Item = Self>,
-        labels: &[String],
+        readout: &Readout,
     ) -> Result<Option<usize>, ClassError> {
         let mut agreed = None;
         for name in names {
-            let class = name.find(labels)?;
+            if readout.is_value() {
+                return Err(ClassError::NoClasses);
+            }
+            let class = name.find(readout.labels())?;
             if agreed.is_some_and(|earlier| earlier != class) {
                 return Err(ClassError::Different);
             }
@@ -73,8 +80,8 @@ mod tests {
 
     #[test]
     fn a_name_means_one_class_or_is_an_error() {
-        let labels = ["1", "2", "cat"].map(String::from);
-        let find = |names: &[ClassName]| ClassName::find_all(names.to_vec(), &labels);
+        let readout = Readout { labels: ["1", "2", "cat"].map(String::from).to_vec(), scale: None };
+        let find = |names: &[ClassName]| ClassName::find_all(names.to_vec(), &readout);
         assert_eq!(find(&[]), Ok(None));
         assert_eq!(find(&[Either("cat".into())]), Ok(Some(2)));
         assert_eq!(find(&[Either("0".into())]), Ok(Some(0)));

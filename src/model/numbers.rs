@@ -156,7 +156,7 @@ impl Reals {
         let room = f64::from(score_bits).exp2() - self.spans.len() as f64 - 2.0;
         // A model that is nearly constant must not ask for more digits than its numbers have.
         let magnitude = greatest(self.entries.iter().chain(&highest).map(|number| number.abs()));
-        let unit = (spread / room.max(1.0)).max(magnitude * 1e-12).max(f64::MIN_POSITIVE);
+        let unit = (spread / room.max(1.0)).max(magnitude * 1e-12).max(self.meaning.least_unit());
         libm::ldexp(1.0, libm::frexp(unit).1)
     }
 

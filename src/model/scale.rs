@@ -8,6 +8,9 @@ use serde::Serialize;
 
 /// Sums and differences of numbers up to this are finite.
 const HUGE: f64 = 1e290;
+/// A smaller step in a score could move a probability by less than its rounding does, and so the wrong
+/// way. Bounds rely on that never happening.
+const FINEST_FOR_PROBABILITIES: f64 = 1.0 / (1u64 << 40) as f64;
 
 /// What a model's real numbers are.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -19,6 +22,13 @@ pub enum Meaning {
     Shares,
     /// There is one, which is the prediction. The model's one label names the quantity.
     Value,
+}
+
+impl Meaning {
+    /// The least that [`Scale::unit`] may be.
+    pub(super) fn least_unit(self) -> f64 {
+        if self == Self::Value { f64::MIN_POSITIVE } else { FINEST_FOR_PROBABILITIES }
+    }
 }
 
 /// Class `c` has the real number `zeros[c] + unit * scores[c]`.
@@ -76,7 +86,7 @@ impl Scale {
         require(is_value == (classes == 1), "a value has one label, and probabilities have more")?;
         let is_sound = self.zeros.len() == classes
             && self.zeros.iter().all(|zero| zero.abs() <= HUGE)
-            && (f64::MIN_POSITIVE..=HUGE).contains(&self.unit);
+            && (self.meaning.least_unit()..=HUGE).contains(&self.unit);
         require(is_sound, "the scale of the scores is out of range")
     }
 }

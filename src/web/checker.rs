@@ -77,7 +77,7 @@ impl Check {
     fn requirements(&self, readout: &Readout) -> Result<Requirements, JsError> {
         let names = [self.label.clone().map(ClassName::Label), self.class.map(ClassName::Index)];
         Ok(Requirements {
-            class: ClassName::find_all(names.into_iter().flatten(), readout.labels())?,
+            class: ClassName::find_all(names.into_iter().flatten(), readout)?,
             bound: self.bound.read(readout)?,
             message: self.message.clone(),
             message_prefix: None,

@@ -3,7 +3,7 @@
 use crate::{
     circuit::Variant,
     input::Stroke,
-    model::{Bound, BoundError, ClassName, Limit, Readout},
+    model::{Amount, Bound, BoundError, ClassName, Limit, Readout},
     prover::{Backend, Disclosure},
 };
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
@@ -80,7 +80,9 @@ pub(super) struct AskedBound {
 
 impl AskedBound {
     pub(super) fn read(&self, readout: &Readout) -> Result<Option<Bound>, BoundError> {
-        Bound::new(readout, self.of.clone().map(ClassName::Label), self.at_least, self.at_most)
+        let [at_least, at_most] =
+            [self.at_least, self.at_most].map(|limit| limit.map(Amount::Plain));
+        Bound::new(readout, self.of.clone().map(ClassName::Label), at_least, at_most)
     }
 }
 

@@ -95,11 +95,15 @@ fn a_bound_that_means_nothing_is_an_error() {
         ("risk.wnn --at-least 0.6 --at-most 0.5 --of late", "above the upper"),
         ("risk.wnn --at-most 5% --of never", "no such class"),
         ("price.wnn --at-most 5 --of late", "names no class"),
+        ("price.wnn --at-least 80%", "plain number"),
+        ("price.wnn --class price", "no classes"),
         ("table.wnn --at-most 5% --of small", "needs a model that"),
     ] {
         desk.fails(&format!("prove me.csv -o me.proof --model {options}"), cause);
         desk.fails(&format!("verify table.proof --model {options}"), cause);
     }
+    desk.run("prove me.csv -o me.proof --model risk.wnn --class repaid --at-most 5% --of late")
+        .code(2);
     let prove = "prove me.csv -o me.proof --model price.wnn";
     desk.fails(&format!("{prove} --at-most 5 --reveal scores"), "cannot also reveal");
     desk.fails(&format!("{prove} --lookup residue"), "one-bit votes");
@@ -120,6 +124,11 @@ fn a_batch_proves_the_rows_within_its_bound() {
         assert_eq!(desk.ok(&format!("{verify} --at-most 20% --count 3"))["count"], 3);
         desk.expect(1, &format!("{verify} --at-most 10% --count 3"));
     }
+    desk.write("all.csv", "debt\n25\n25\n15\n9\n");
+    desk.fails(
+        "prove-batch all.csv --model risk.wnn --of late --at-most 20% -o proofs",
+        "not the one",
+    );
     for already_done in [0, 4] {
         assert_eq!(
             desk.ok("prove-batch all.csv --model price.wnn -o prices")["already_done"],

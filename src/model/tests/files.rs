@@ -47,13 +47,14 @@ fn what_version_1_can_hold_is_refused_in_version_2() {
 #[test]
 fn invalid_numbers_are_refused_with_their_cause() {
     type Change = fn(&mut Numbers);
-    let cases: [(&str, Change); 7] = [
+    let cases: [(&str, Change); 8] = [
         ("no class", |numbers| numbers.spans[0] = 2..4),
         ("no class", |numbers| numbers.spans[0] = 1..1),
         ("do not match", |numbers| numbers.entries.push(0)),
         ("do not match", |numbers| numbers.biases.push(0)),
         ("31 bits", |numbers| numbers.biases.fill((1 << 31) - 1)),
         ("out of range", |numbers| numbers.scale.unit = f64::NAN),
+        ("out of range", |numbers| numbers.scale.unit = 1e-13),
         ("one label", |numbers| numbers.scale.meaning = Meaning::Value),
     ];
     for (cause, change) in cases {

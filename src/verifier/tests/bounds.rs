@@ -2,7 +2,7 @@
 
 use super::*;
 use crate::{
-    model::{Bound, BoundError, Limit, Meaning, Readout, Scale},
+    model::{Amount, Bound, BoundError, Limit, Meaning, Readout, Scale},
     proof::Claim,
     prover::ProveError,
 };
@@ -153,7 +153,9 @@ fn a_bound_that_no_score_meets_has_no_margin() {
 
 #[test]
 fn limits_are_read_as_people_type_them() {
-    let read = |text: &str| text.parse::<Limit>().map(f64::from).ok();
-    assert_eq!(["7%", " 7 % ", "0.07", ".07", "7e-2"].map(read), [Some(0.07); 5]);
+    let read = |text: &str| text.parse::<Amount>().ok();
+    let limit = Limit::try_from(0.07).unwrap();
+    assert_eq!(["7%", " 7 % "].map(read), [Some(Amount::Percentage(limit)); 2]);
+    assert_eq!(["0.07", ".07", "7e-2"].map(read), [Some(Amount::Plain(limit)); 3]);
     assert_eq!(["", "%", "nan", "inf", "1e999", "0,07", "7%%"].map(read), [None; 7]);
 }

@@ -136,6 +136,10 @@ impl State {
 
     pub(super) fn make_challenge(&mut self) {
         let model = &self.models.current().model;
+        if model.readout().is_value() {
+            let problem = "This model predicts a number, so there is no class to ask for.";
+            return self.notify(Place::Challenge, problem);
+        }
         let label = &model.labels()[self.asked_class()];
         let make = |nonce| Challenge::new(model, label, &self.challenges.note, nonce).ok();
         let Some(challenge) = self.browser.random().and_then(make) else {
