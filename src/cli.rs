@@ -4,6 +4,7 @@ mod batch;
 mod bench;
 mod bound;
 mod class;
+mod convert;
 mod data;
 mod eval;
 mod evolve;
@@ -61,7 +62,7 @@ enum Command {
     Verify(verify::Verify),
     Key(key::MakeKey),
     Inspect(inspect::Inspect),
-    Convert(inspect::Convert),
+    Convert(convert::Convert),
     Bench(bench::Bench),
     /// Work with public data sets.
     #[command(subcommand)]

@@ -5,7 +5,6 @@ use super::{
 };
 use crate::{
     circuit::Variant,
-    disk::{Holds, Outputs},
     format::FileKind,
     model::{Bound, Filter, Meaning, Model},
     proof::{
@@ -29,17 +28,6 @@ pub(super) struct Inspect {
     circuit: CircuitOptions,
 }
 
-/// Rewrite a model, such as Zero Gravity's HDF5, in zkwnn's format.
-#[derive(clap::Args)]
-#[command(after_help = "Example:\n  zkwnn convert small.hdf5 -o small.wnn")]
-pub(super) struct Convert {
-    /// The model; `builtin` is the built-in one.
-    model: PathBuf,
-    /// Where to write it.
-    #[arg(short, long, value_name = "MODEL")]
-    output: PathBuf,
-}
-
 impl Inspect {
     pub(super) fn run(self, output: Output) -> Result<()> {
         let variant = self.circuit.variant(false);
@@ -55,16 +43,6 @@ impl Inspect {
     }
 }
 
-impl Convert {
-    pub(super) fn run(self, output: Output) -> Result<()> {
-        let file = Outputs::new([&self.model]).add(&self.output, Holds::Public)?;
-        let model = files::load_model(&self.model)?;
-        file.write(&model.to_bytes())?;
-        let (json, lines) = describe_model(&model, Variant::default());
-        output.result(json, [format!("Wrote {}.", self.output.display())].into_iter().chain(lines))
-    }
-}
-
 fn describe_file(bytes: &[u8], variant: Variant) -> Result<(Value, Vec<String>)> {
     Ok(match FileKind::of(bytes) {
         Some(FileKind::Key) => key::describe(&Key::from_bytes(bytes)?),
@@ -77,7 +55,7 @@ fn describe_file(bytes: &[u8], variant: Variant) -> Result<(Value, Vec<String>)>
     })
 }
 
-fn describe_model(model: &Model, variant: Variant) -> (Value, Vec<String>) {
+pub(super) fn describe_model(model: &Model, variant: Variant) -> (Value, Vec<String>) {
     let parts = model.parts();
     let file_bytes = model.to_bytes().len();
     let kind = match parts.filter {
