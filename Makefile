@@ -40,7 +40,7 @@ lint-rust:
 	$(RUN) cargo fmt --check && rustfmt --check --edition 2024 fuzz/fuzz_targets/*.rs
 	$(RUN) cargo clippy --locked --all-targets --features onnx -- -D warnings
 	$(RUN) cargo clippy --locked $(WEB) --features web -- -D warnings
-	$(RUN) for feature in "" prover gpu threads batch hdf5 files disk train onnx cli asm; do \
+	$(RUN) for feature in "" prover gpu threads batch hdf5 import files disk train onnx cli asm; do \
 		cargo clippy --locked --no-default-features --features "$$feature" -- -D warnings || exit; done
 	$(RUN) RUSTDOCFLAGS="-D warnings" cargo doc --locked --lib --no-deps --features onnx
 	$(RUN) cargo deny --log-level error check licenses bans

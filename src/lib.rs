@@ -41,6 +41,8 @@ mod field;
 #[cfg(feature = "disk")]
 pub mod folder;
 pub mod format;
+#[cfg(feature = "import")]
+pub mod import;
 pub mod input;
 pub mod model;
 pub mod proof;
