@@ -6,6 +6,7 @@ mod bounds;
 mod fetch;
 mod folder;
 mod formats;
+mod import;
 mod large;
 mod outputs;
 mod pictures;
