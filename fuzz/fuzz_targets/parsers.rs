@@ -1,10 +1,12 @@
-//! Gives the same bytes to the parsers of our own formats, and uses whatever one accepts.
+//! Gives the same bytes to the parsers of our own formats and of ONNX trees, and uses whatever
+//! one accepts.
 
 #![no_main]
 
 use std::sync::LazyLock;
 use zkwnn::{
     classifier::Classifier,
+    import::{self, Names},
     input::InputKind,
     proof::{Key, Opening, link::Link},
     train::RecipeFile,
@@ -21,6 +23,11 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     if let Ok(classifier) = Classifier::from_bytes(bytes) {
         classifier.scores(&vec![200; classifier.input().bytes()]).unwrap();
         _ = classifier.input().read(b"1,2,3,a");
+    }
+    if let Ok(imported) = import::from_onnx(bytes, &Names::default()) {
+        let stored = Classifier::from_bytes(&imported.model.to_bytes()).unwrap();
+        stored.scores(&vec![1; stored.input().bytes()]).unwrap();
+        assert!(imported.error >= 0.0);
     }
     if let Ok(Link { proof, opening }) = Link::from_file(bytes)
         && let (Ok(verified), Some(opening)) =
