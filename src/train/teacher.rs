@@ -8,6 +8,7 @@ use crate::{
     input::{Dataset, InputKind},
     model::{BLOCK, Block, Model, ModelError},
 };
+use std::path::{Path, PathBuf};
 
 /// A weightless teacher's logit for a lead of √filters votes, as the default recipe trains it.
 const SHARPNESS: f32 = 6.0;
@@ -19,15 +20,52 @@ pub enum TeacherFile {
     /// A weightless model.
     Weightless(Model),
     /// An ONNX network, which can be loaded only for a given kind of input.
-    Onnx(Vec<u8>),
+    Onnx(OnnxFile),
+}
+
+/// An ONNX network's file, whose weights may be in others.
+#[cfg_attr(not(feature = "onnx"), expect(dead_code))]
+pub struct OnnxFile {
+    bytes: Vec<u8>,
+    /// Without one, no other file is read.
+    folder: Option<PathBuf>,
+    weight_files: Vec<PathBuf>,
+}
+
+impl OnnxFile {
+    fn alone(bytes: &[u8]) -> Self {
+        Self { bytes: bytes.to_vec(), folder: None, weight_files: Vec::new() }
+    }
 }
 
 impl TeacherFile {
     /// Tells the two apart by their contents.
     pub fn from_bytes(file: &[u8]) -> Result<Self, ModelError> {
         match file {
-            [ONNX_START, ..] => Ok(Self::Onnx(file.to_vec())),
+            [ONNX_START, ..] => Ok(Self::Onnx(OnnxFile::alone(file))),
             _ => Model::from_bytes(file).map(Self::Weightless),
+        }
+    }
+
+    /// Says where the file was, so that a network finds the weights that are beside it.
+    #[cfg_attr(not(feature = "onnx"), expect(unused_variables))]
+    pub fn found_at(self, path: &Path) -> Result<Self, TrainError> {
+        #[cfg(feature = "onnx")]
+        if path.is_file()
+            && let Self::Onnx(OnnxFile { bytes, .. }) = self
+        {
+            let folder = Path::new(".").join(path.parent().unwrap_or(path));
+            let weight_files = onnx::weights::files(&bytes, &folder).map_err(onnx::unusable)?;
+            return Ok(Self::Onnx(OnnxFile { bytes, folder: Some(folder), weight_files }));
+        }
+        Ok(self)
+    }
+
+    /// The other files that loading it reads.
+    pub fn weight_files(&self) -> &[PathBuf] {
+        match self {
+            Self::Weightless(_) => &[],
+            Self::Onnx(file) => &file.weight_files,
         }
     }
 
@@ -41,7 +79,7 @@ impl TeacherFile {
             #[cfg(feature = "onnx")]
             (Self::Onnx(file), Some(scaling)) => {
                 let scaling = scaling.parse::<onnx::Scaling>();
-                Teacher::onnx(file, kind, scaling.map_err(|why| TrainError::Teacher(why.into()))?)
+                onnx::Network::new(file, kind, scaling.map_err(onnx::unusable)?).map(Teacher::Onnx)
             }
             #[cfg(not(feature = "onnx"))]
             (Self::Onnx(_), Some(_)) => Err(TrainError::NoOnnx),
@@ -62,7 +100,7 @@ impl Teacher {
     /// Loads an ONNX classifier for inputs of `kind`.
     #[cfg(feature = "onnx")]
     pub fn onnx(file: &[u8], kind: &InputKind, scaling: onnx::Scaling) -> Result<Self, TrainError> {
-        onnx::Network::new(file, kind, scaling).map(Self::Onnx)
+        onnx::Network::new(&OnnxFile::alone(file), kind, scaling).map(Self::Onnx)
     }
 
     /// The class names and, if the teacher replaces the labels, each sample's probabilities.

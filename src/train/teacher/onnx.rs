@@ -1,11 +1,15 @@
 //! Runs an ONNX classifier with tract.
 
+mod ports;
+pub(super) mod weights;
+
+use super::OnnxFile;
 use crate::{
     input::InputKind,
     train::{TrainError, softmax::softmax},
 };
 use rayon::prelude::*;
-use std::{str::FromStr, sync::Arc};
+use std::{path::Path, str::FromStr, sync::Arc};
 use tract_onnx::prelude::*;
 
 /// Samples in one run of the network, where it leaves that open.
@@ -46,7 +50,11 @@ pub struct Network {
 }
 
 impl Network {
-    pub(super) fn new(file: &[u8], kind: &InputKind, scaling: Scaling) -> Result<Self, TrainError> {
+    pub(super) fn new(
+        file: &OnnxFile,
+        kind: &InputKind,
+        scaling: Scaling,
+    ) -> Result<Self, TrainError> {
         let [width, height, channels] = kind.dimensions();
         let (plan, shape) = load(file, kind).map_err(unusable)?;
         let channels_first = shape[1..] == [channels, height, width];
@@ -99,18 +107,24 @@ impl Network {
 }
 
 /// The network, ready to run, and the shape of its input.
-fn load(mut file: &[u8], kind: &InputKind) -> TractResult<(Arc<TypedRunnableModel>, Vec<usize>)> {
-    let network = tract_onnx::onnx().model_for_read(&mut file)?;
-    let declared = network.clone().into_typed()?.input_fact(0)?.shape.clone();
-    let shape: Vec<_> =
-        declared.iter().map(|size| size.to_i64().map_or(BATCH, |size| size as usize)).collect();
+fn load(file: &OnnxFile, kind: &InputKind) -> TractResult<(Arc<TypedRunnableModel>, Vec<usize>)> {
+    let tract = tract_onnx::onnx();
+    let mut proto = tract.proto_model_for_read(&mut file.bytes.as_slice())?;
+    let graph = proto.graph.as_mut().ok_or_else(|| TractError::msg("it has no graph"))?;
+    ports::keep_only_scores(graph)?;
+    let sizes = ports::input_sizes(graph)?;
+    let shape: Vec<_> = sizes.iter().map(|size| size.unwrap_or(BATCH)).collect();
     if !is_batch_of(kind, &shape) {
-        let reason = format!("its input has shape {declared:?}, but the data is {kind}");
+        let show = |size: &Option<usize>| size.map_or("any".to_owned(), |size| size.to_string());
+        let declared = sizes.iter().map(show).collect::<Vec<_>>().join(" × ");
+        let reason = format!("its input has shape {declared}, but the data is {kind}");
         return Err(TractError::msg(reason));
     }
-    let network = network
-        .with_input_fact(0, f32::fact(&shape).into())?
-        .with_output_fact(0, Default::default())?;
+    let parsed = tract.parse(&proto, file.folder.as_deref().and_then(Path::to_str))?;
+    if !parsed.unresolved_inputs.is_empty() {
+        return Err(TractError::msg("it reads a value that it never makes"));
+    }
+    let network = parsed.model.with_input_fact(0, f32::fact(&shape).into())?;
     Ok((network.into_optimized()?.into_runnable()?, shape))
 }
 
@@ -122,6 +136,6 @@ fn is_batch_of(kind: &InputKind, shape: &[usize]) -> bool {
     batch > 0 && layouts.contains(&sizes) && sizes.iter().product::<usize>() == kind.bytes()
 }
 
-fn unusable(reason: impl std::fmt::Display) -> TrainError {
+pub(super) fn unusable(reason: impl std::fmt::Display) -> TrainError {
     TrainError::Teacher(format!("{reason:#}"))
 }
