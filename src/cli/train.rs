@@ -57,11 +57,12 @@ pub(super) struct Train {
 
 impl Train {
     pub(super) fn run(self, output: Output) -> Result<()> {
+        let options = self.read_options()?;
+        let weights = options.teacher.iter().flat_map(TeacherFile::weight_files);
         let sources = self.data.iter().chain(&self.recipe).chain(&self.teacher).chain(&self.from);
-        let mut outputs = Outputs::new(sources);
+        let mut outputs = Outputs::new(sources.chain(weights));
         let model_file = outputs.add(&self.output, Holds::Public)?;
         let report_file = outputs.add_optional(self.report.as_deref(), Holds::Samples)?;
-        let options = self.read_options()?;
         let datasets =
             data::load(&self.data, &self.options, options.required_kind(), options.needs_labels())?;
         let teacher = match &options.teacher {
@@ -87,7 +88,8 @@ impl Train {
     }
 
     fn read_options(&self) -> Result<TrainOptions> {
-        let read_teacher = |path| files::parse(path, TeacherFile::from_bytes);
+        let read_teacher =
+            |path| anyhow::Ok(files::parse(path, TeacherFile::from_bytes)?.found_at(path)?);
         Ok(TrainOptions {
             recipe: self.recipe.as_deref().map(read_recipe).transpose()?,
             settings: self.settings.clone(),
