@@ -1,5 +1,8 @@
 //! Other libraries' trees, from `convert` to `verify`.
 
+#[cfg(feature = "onnx")]
+mod teachers;
+
 use super::*;
 
 #[test]
