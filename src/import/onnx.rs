@@ -121,7 +121,8 @@ fn read_labels(attributes: &Attributes) -> Result<Vec<String>, ImportError> {
         ([], [_, ..]) => {
             Ok(texts.iter().map(|text| String::from_utf8_lossy(text).into()).collect())
         }
-        _ => malformed("a classifier needs one list of class names"),
+        ([], []) => unsupported("several targets, which this file writes as classes with no names"),
+        _ => malformed("a classifier has two lists of class names"),
     }
 }
 

@@ -25,6 +25,7 @@ fn what_a_model_cannot_compute_is_refused_by_name() {
     File::classifier(2, "SOFTMAX_ZERO", &weights).is_refused("\"SOFTMAX_ZERO\"");
     File::classifier(2, "LOGISTIC", &weights).is_refused("a separate sigmoid for each class");
     File::classifier(2, "SOFTMAX", &weights).followed_by("Mul", &["2"]).is_refused("arithmetic");
+    File::classifier(0, "SOFTMAX", &weights).is_refused("several targets");
     File::classifier(201, "SOFTMAX", &weights).is_refused("more than 200 classes");
 
     for (kind, cause) in [("Gemm", "no trees, but the operators \"Gemm\""), ("TreeEnsemble", "3")] {
