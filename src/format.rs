@@ -119,6 +119,11 @@ pub(crate) fn require_same(kind: FileKind, read: &[u8], written: &[u8]) -> Resul
     if read == written { Ok(()) } else { Err(FormatError::Damaged(kind)) }
 }
 
+/// Whether some bytes start as an ONNX file does, with the tag of its version field.
+pub fn is_onnx(bytes: &[u8]) -> bool {
+    bytes.starts_with(&[0x08])
+}
+
 /// A value as one version of one kind of file holds it.
 pub(crate) trait Stored: Serialize + Sized {
     const KIND: FileKind;

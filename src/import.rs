@@ -26,7 +26,6 @@ pub use error::ImportError;
 use filters::Filters;
 use logic::Ranks;
 pub use names::Names;
-pub use onnx::is_onnx;
 use serde::Serialize;
 
 /// A model that was made from trees.

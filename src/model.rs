@@ -22,7 +22,7 @@ mod wire;
 mod zero_gravity;
 
 use crate::{
-    format::{Digest, FileKind, FormatError},
+    format::{self, Digest, FileKind, FormatError},
     input::InputKind,
 };
 #[cfg(feature = "train")]
@@ -62,6 +62,9 @@ pub enum ModelError {
         "this is an evolved classifier: it computes with real numbers (sin, log and so on), and a proof covers only lookup tables"
     )]
     Evolved,
+    /// The file is another library's model.
+    #[error("this is an ONNX file, not a zkwnn model")]
+    Onnx,
     /// The parts contradict each other or pass a limit.
     #[error("invalid model: {0}")]
     Invalid(String),
@@ -121,6 +124,8 @@ impl Model {
     pub(crate) fn from_own_bytes(bytes: &[u8]) -> Result<Self, ModelError> {
         if FileKind::of(bytes) == Some(FileKind::Evolved) {
             return Err(ModelError::Evolved);
+        } else if format::is_onnx(bytes) {
+            return Err(ModelError::Onnx);
         }
         Self::new(Parts::from_bytes(bytes)?)
     }

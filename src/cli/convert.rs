@@ -2,6 +2,7 @@ use super::{files, inspect::describe_model, output::Output};
 use crate::{
     circuit::Variant,
     disk::{Holds, Outputs},
+    format,
     import::{self, Imported, Names},
     model::Model,
 };
@@ -60,7 +61,7 @@ impl Convert {
     }
 
     fn parse(&self, bytes: &[u8]) -> Result<Converted> {
-        Ok(if import::is_onnx(bytes) {
+        Ok(if format::is_onnx(bytes) {
             Converted::Trees(import::from_onnx(bytes, &self.names)?)
         } else {
             Converted::Model(Model::from_bytes(bytes)?)

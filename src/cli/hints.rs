@@ -2,6 +2,7 @@
 
 use crate::{
     evolve::EvolveError,
+    import::ImportError,
     input::{DataError, DataFault, TableError},
     model::{BoundError, ClassError, ModelError},
     train::TrainError,
@@ -22,6 +23,10 @@ fn for_cause(cause: &(dyn Error + 'static)) -> Option<&'static str> {
         for_evolving(error)
     } else if let Some(ModelError::Evolved) = cause.downcast_ref() {
         Some("it works with `zkwnn predict` and `zkwnn eval` only")
+    } else if let Some(ModelError::Onnx) = cause.downcast_ref() {
+        Some("make one from it with `zkwnn convert FILE.onnx -o MODEL`")
+    } else if let Some(ImportError::NoTrees(_)) = cause.downcast_ref() {
+        Some("a model can learn from a neural network with `zkwnn train --teacher`")
     } else if let Some(ClassError::Ambiguous { .. }) = cause.downcast_ref() {
         Some("use --label or --class-index")
     } else if let Some(BoundError::NoClass(_)) = cause.downcast_ref() {

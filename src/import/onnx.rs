@@ -24,17 +24,10 @@ use prost::bytes::Bytes;
 use proto::{Graph, Model, Operator, decode};
 use trees::{Lists, Tally};
 
-/// An ONNX file starts with the tag of its version field.
-const FIRST_BYTE: u8 = 0x08;
 /// Lists take up to eight times their size in memory.
 const MAX_MEBIBYTES: usize = 64;
 /// Each takes at least one of a model's input bytes.
 const MAX_FEATURES: usize = 1 << 16;
-
-/// Whether some bytes start as an ONNX file does. None of zkwnn's own files do.
-pub fn is_onnx(file: &[u8]) -> bool {
-    file.first() == Some(&FIRST_BYTE)
-}
 
 pub(super) fn read(file: &[u8]) -> Result<Ensemble, ImportError> {
     let model: Model = decode(&Bytes::copy_from_slice(file))?;

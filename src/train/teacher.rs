@@ -12,8 +12,6 @@ use std::path::{Path, PathBuf};
 
 /// A weightless teacher's logit for a lead of √filters votes, as the default recipe trains it.
 const SHARPNESS: f32 = 6.0;
-/// An ONNX file starts with the tag of its version field.
-const ONNX_START: u8 = 0x08;
 
 /// A teacher's file, before the data is known.
 pub enum TeacherFile {
@@ -41,9 +39,9 @@ impl OnnxFile {
 impl TeacherFile {
     /// Tells the two apart by their contents.
     pub fn from_bytes(file: &[u8]) -> Result<Self, ModelError> {
-        match file {
-            [ONNX_START, ..] => Ok(Self::Onnx(OnnxFile::alone(file))),
-            _ => Model::from_bytes(file).map(Self::Weightless),
+        match Model::from_bytes(file) {
+            Err(ModelError::Onnx) => Ok(Self::Onnx(OnnxFile::alone(file))),
+            model => model.map(Self::Weightless),
         }
     }
 

@@ -58,3 +58,12 @@ fn a_refusal_says_why_and_writes_nothing() {
     desk.fails("convert cut.onnx -o m.wnn", "cut short");
     assert!(!desk.path("m.wnn").exists());
 }
+
+#[test]
+fn an_onnx_file_in_the_wrong_place_is_pointed_to_the_right_one() {
+    let desk = Desk::new();
+    for line in ["predict pets.csv --model", "prove pets.csv -o p.proof --model", "inspect"] {
+        desk.fails(&format!("{line} trees/xgboost-two.onnx"), "zkwnn convert");
+    }
+    desk.fails("convert teachers/beside.onnx -o m.wnn", "zkwnn train --teacher");
+}
