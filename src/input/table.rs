@@ -127,7 +127,15 @@ impl Places {
             schema.features.iter().map(|feature| named(&feature.column)).collect();
         let found = by_name.iter().flatten().copied();
         let Some(lost) = by_name.iter().position(Option::is_none) else {
-            return Ok((Self { features: found.collect(), label: named(&schema.label) }, true));
+            let features: Vec<_> = found.collect();
+            let label = match schema.label.name {
+                // An imported model may know the names of its features alone.
+                None if grid.width == schema.width => {
+                    (0..grid.width).find(|at| !features.contains(at))
+                }
+                _ => named(&schema.label),
+            };
+            return Ok((Self { features, label }, true));
         };
         // Half of the names make a header. One that is a number could match a value by chance.
         if 2 * found.filter(|&at| !looks_numeric(&top[at])).count() >= by_name.len() {

@@ -31,6 +31,7 @@ fn eval_finds_the_label_column() {
     assert_eq!(correct("", "a,b,c,y\n-1,0,2,0\n1,14,4,1"), 2);
     assert_eq!(correct("--label first --classes no,yes", "no,-1,0,2\nyes,1,14,4"), 2);
     assert_eq!(correct("--columns a,b,c", "-1,0,2,0\n1,14,4,1"), 2);
+    assert_eq!(correct("--columns a,b,c", "c,y,b,a\n2,0,0,-1\n4,1,14,1"), 2);
     assert_eq!(correct("--columns a,b,c,y", "y,c,b,a\n0,2,0,-1\n1,4,14,1"), 2);
     assert_eq!(correct("--columns a,b,c --label y", "id,y,c,b,a\n7,0,2,0,-1\n8,1,4,14,1"), 2);
 }
