@@ -1,4 +1,9 @@
-//! Anything that can classify, whether or not it can be proved, and how well it does.
+//! Anything that gives a class or a number, whether or not it can be proved, and how well it does.
+
+mod answer;
+mod beliefs;
+mod evaluation;
+mod residuals;
 
 #[cfg(feature = "gpu")]
 use crate::{
@@ -8,10 +13,13 @@ use crate::{
 use crate::{
     evolve::Evolved,
     format::FileKind,
-    input::{Dataset, InputError, InputKind},
-    model::{Model, ModelError, winner},
+    input::{Dataset, InputError, InputKind, NotANumber},
+    model::{Meaning, Model, ModelError, winner},
     text::quoted,
 };
+pub use answer::Answer;
+pub use evaluation::{Evaluation, Mistake};
+pub use residuals::Residuals;
 use serde::Serialize;
 
 /// What `predict` and `eval` take.
@@ -32,6 +40,15 @@ pub enum Scores {
     Reals(Vec<f32>),
 }
 
+/// A classifier's answers beside a data set's labels, for either task.
+#[derive(Clone, Debug)]
+pub enum Quality {
+    /// Those that are classes.
+    Classes(Evaluation),
+    /// Those that are numbers.
+    Values(Residuals),
+}
+
 /// Why a classifier cannot be measured.
 #[derive(Debug, thiserror::Error)]
 pub enum EvalError {
@@ -43,6 +60,12 @@ pub enum EvalError {
         /// The classifier's.
         known: Vec<String>,
     },
+    /// A regression was asked for its accuracy.
+    #[error("this model predicts a number, so it has errors and no accuracy")]
+    NoClasses,
+    /// A regression cannot be compared with some label.
+    #[error(transparent)]
+    NotANumber(#[from] NotANumber),
     /// The GPU was asked to run an evolved classifier.
     #[error("an evolved classifier runs only on the CPU")]
     EvolvedOnGpu,
@@ -99,19 +122,41 @@ impl Classifier {
         }
     }
 
-    /// How it does on a data set, on the CPU.
+    /// How its classes do on a data set, on the CPU. [`Classifier::measure`] takes a regression too.
     pub fn evaluate(&self, dataset: &Dataset) -> Result<Evaluation, EvalError> {
         self.judge(dataset, &self.scores(dataset.inputs())?)
     }
 
-    /// How it does on a data set, given its scores there. Some label must be one of its classes.
+    /// How its classes do on a data set, given its scores there.
     pub fn judge(&self, dataset: &Dataset, scores: &Scores) -> Result<Evaluation, EvalError> {
-        let evaluation = Evaluation::new(self.labels(), dataset, scores);
+        match self.measure(dataset, scores)? {
+            Quality::Classes(evaluation) => Ok(evaluation),
+            Quality::Values(_) => Err(EvalError::NoClasses),
+        }
+    }
+
+    /// How it does on a data set, given its scores there. Some label must be one of its classes,
+    /// or for a regression, every label a number.
+    pub fn measure(&self, dataset: &Dataset, scores: &Scores) -> Result<Quality, EvalError> {
+        let predicts_value = self.scale().is_some_and(|scale| scale.meaning == Meaning::Value);
+        let probabilities = match self.numbers(scores) {
+            Some(answers) if predicts_value => {
+                let truths = dataset.values()?.to_vec();
+                return Ok(Quality::Values(Residuals { truths, answers }));
+            }
+            other => other,
+        };
+        let evaluation = Evaluation::with_probabilities(
+            self.labels(),
+            dataset,
+            scores,
+            probabilities.as_deref(),
+        );
         if evaluation.unknown.len() == dataset.count() {
             let example = dataset.labels()[0].clone();
             return Err(EvalError::NoKnownLabel { example, known: self.labels().to_vec() });
         }
-        Ok(evaluation)
+        Ok(Quality::Classes(evaluation))
     }
 }
 
@@ -132,76 +177,10 @@ impl Scores {
         }
     }
 
-    fn get(&self, index: usize) -> f32 {
+    fn get(&self, index: usize) -> f64 {
         match self {
-            Self::Votes(scores) => scores[index] as f32,
-            Self::Reals(scores) => scores[index],
+            Self::Votes(scores) => scores[index].into(),
+            Self::Reals(scores) => scores[index].into(),
         }
-    }
-}
-
-/// A classifier's answers beside a data set's labels.
-pub struct Evaluation {
-    /// How often each true class got each answer.
-    pub confusion: Vec<Vec<usize>>,
-    /// The samples whose label is no class of the classifier. They count as wrong.
-    pub unknown: Vec<usize>,
-    /// The other wrong samples, the most confident first.
-    pub mistakes: Vec<Mistake>,
-}
-
-/// A sample that got a wrong answer.
-pub struct Mistake {
-    /// Its place in the data set.
-    pub sample: usize,
-    /// The class that it was taken for.
-    pub answer: usize,
-    /// How far that class's score is above the true one's.
-    pub lead: f32,
-}
-
-impl Evaluation {
-    /// `scores` are those of `dataset`, from a classifier with these `labels`.
-    pub fn new(labels: &[String], dataset: &Dataset, scores: &Scores) -> Self {
-        let classes = labels.len();
-        let answers = scores.winners(classes);
-        let mut confusion = vec![vec![0; classes]; classes];
-        let mut unknown = Vec::new();
-        let mut mistakes = Vec::new();
-        for (sample, truth) in dataset.class_numbers(labels).into_iter().enumerate() {
-            let Some(truth) = truth else {
-                unknown.push(sample);
-                continue;
-            };
-            let answer = answers[sample];
-            confusion[truth][answer] += 1;
-            if answer != truth {
-                let score = |class| scores.get(sample * classes + class);
-                mistakes.push(Mistake { sample, answer, lead: score(answer) - score(truth) });
-            }
-        }
-        mistakes.sort_by(|a, b| b.lead.total_cmp(&a.lead));
-        Self { confusion, unknown, mistakes }
-    }
-
-    /// The share of one true class's samples that got an answer.
-    pub fn share(&self, class: usize, answer: usize) -> f32 {
-        let answers = &self.confusion[class];
-        answers[answer] as f32 / answers.iter().sum::<usize>().max(1) as f32
-    }
-
-    /// The number of right answers.
-    pub fn correct(&self) -> usize {
-        self.confusion.iter().enumerate().map(|(class, answers)| answers[class]).sum()
-    }
-
-    /// The number of samples.
-    pub fn total(&self) -> usize {
-        self.correct() + self.mistakes.len() + self.unknown.len()
-    }
-
-    /// The share of right answers.
-    pub fn accuracy(&self) -> f64 {
-        self.correct() as f64 / self.total() as f64
     }
 }

@@ -16,6 +16,7 @@ mod output;
 mod predict;
 mod progress;
 mod prove;
+mod quality;
 mod report;
 mod train;
 mod verify;

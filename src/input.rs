@@ -27,6 +27,8 @@ mod stored;
 mod stream;
 #[cfg(feature = "files")]
 mod table;
+#[cfg(feature = "files")]
+mod task;
 #[cfg(test)]
 mod tests;
 
@@ -48,6 +50,7 @@ pub use {
     options::DataOptions,
     source::{Raw, Source},
     table::TableError,
+    task::{NotANumber, Task},
 };
 
 /// The width and height of a normalised drawing.

@@ -1,4 +1,5 @@
-//! Trains weightless networks: by gradient, by BTHOWeN's counting, or by discrete optimisation.
+//! Trains weightless networks: by boosting, by gradient, by BTHOWeN's counting, or by discrete
+//! optimisation.
 //!
 //! The result depends on the data, the recipe and the seed alone, not on the CPU or its threads.
 //!
@@ -18,9 +19,11 @@
 //! ```
 
 mod bifurcation;
+mod boost;
 mod bthowen;
 mod data;
 mod distort;
+mod error;
 mod gradient;
 mod options;
 mod qubo;
@@ -31,90 +34,35 @@ mod teacher;
 #[cfg(test)]
 pub(crate) mod tests;
 mod thermometer;
+mod trained;
 mod wiring;
 
 use crate::{
-    classifier::{Evaluation, Scores},
-    input::Dataset,
-    model::{MAX_CLASSES, Model, ModelError},
+    input::{Dataset, Task},
+    model::Model,
 };
+pub use boost::CrossValidation;
 use data::Data;
+pub use error::TrainError;
 pub use options::TrainOptions;
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 pub use recipe::{
-    Bthowen, Criteria, Distortion, Features, Gradient, Greedy, HashName, Method, MethodName,
-    Overrides, Recipe, RecipeFile, Selection, SelectionName,
+    Boost, Bthowen, ClassWeights, Criteria, Decision, DecisionThreshold, Distortion, Features,
+    Gradient, Greedy, HashName, Method, MethodName, Overrides, Recipe, RecipeFile, Selection,
+    SelectionName,
 };
 pub use select::{FeatureStats, feature_stats};
 use std::ops::ControlFlow;
 #[cfg(feature = "onnx")]
 pub use teacher::onnx::Scaling;
 pub use teacher::{Teacher, TeacherFile};
-
-/// Why there is no model.
-#[derive(Debug, thiserror::Error)]
-pub enum TrainError {
-    /// No data was given, or it does not all hold one kind of input.
-    #[error(
-        "training needs data, all with the same kind of input as any model that it starts from"
-    )]
-    Data,
-    /// There are too few or too many labels.
-    #[error("training needs 2 to {MAX_CLASSES} classes, and the data has {0}")]
-    Classes(usize),
-    /// A setting is out of range, or does not suit the others.
-    #[error("bad recipe: {0}")]
-    Recipe(String),
-    /// Selection found too few features.
-    #[error(
-        "only {found} features have accuracy ≥ {alpha} and commonality ≤ {beta} without overlapping, but {wanted} are wanted"
-    )]
-    TooFewFeatures {
-        /// How many qualified.
-        found: usize,
-        /// γ.
-        wanted: usize,
-        /// The least accuracy.
-        alpha: f32,
-        /// The most commonality.
-        beta: f32,
-    },
-    /// There is a model to start from, but nothing to do with it.
-    #[error("an existing model can only have its filters selected")]
-    NoSelection,
-    /// An ONNX teacher's input scaling was not given.
-    #[error(
-        "an ONNX teacher needs its input scaling: with the wrong one it gives wrong answers and no error"
-    )]
-    NoScaling,
-    /// The crate's feature `onnx` is off.
-    #[error("this build cannot run ONNX")]
-    NoOnnx,
-    /// The teacher cannot label this data.
-    #[error("the teacher cannot be used: {0}")]
-    Teacher(String),
-    /// It was stopped before there was any model to keep.
-    #[error("stopped before there was a model to keep")]
-    Stopped,
-    /// The recipe and data describe an invalid model.
-    #[error(transparent)]
-    Model(#[from] ModelError),
-    /// The model would be too large to prove.
-    #[error(transparent)]
-    TooLarge(#[from] crate::circuit::NoCircuit),
-}
-
-impl TrainError {
-    fn too_few_features(found: usize, &Criteria { alpha, beta, keep }: &Criteria) -> Self {
-        Self::TooFewFeatures { found, wanted: keep.map_or(1, usize::from), alpha, beta }
-    }
-}
+pub use trained::{HeldOut, Trained};
 
 /// How far training has come.
 #[derive(Clone, Copy, Debug)]
 pub struct Progress {
-    /// Steps finished: epochs, or for other methods, features.
+    /// Steps finished: epochs, features, or hundredths of a run of boosting.
     pub done: usize,
     /// Steps in all.
     pub total: usize,
@@ -136,16 +84,6 @@ pub struct Training<'a> {
     pub start: Option<&'a Model>,
 }
 
-/// What training gave.
-pub struct Trained {
-    /// The model.
-    pub model: Model,
-    /// The held-out samples, with a teacher's labels if the data had none.
-    pub validation: Option<Dataset>,
-    /// Whether it was stopped early, in which case the model is the best so far.
-    pub stopped: bool,
-}
-
 /// Told of progress; may stop the training.
 type Observer<'a> = &'a mut dyn FnMut(Progress) -> ControlFlow<()>;
 
@@ -155,15 +93,10 @@ impl Training<'_> {
         &self,
         mut observe: impl FnMut(Progress) -> ControlFlow<()>,
     ) -> Result<Trained, TrainError> {
-        if self.start.is_some() && self.recipe.select == Selection::All {
-            return Err(TrainError::NoSelection);
-        }
+        self.check()?;
         let mut rng = ChaCha8Rng::seed_from_u64(self.seed);
         let data = Data::new(self, &mut rng)?;
         self.recipe.check(data.kind)?;
-        if self.teacher.is_some() && !matches!(self.recipe.method, Method::Gradient(_)) {
-            return Err(TrainError::Recipe("a teacher needs method gradient".into()));
-        }
 
         let mut stopped = false;
         let mut observe = |progress| {
@@ -171,15 +104,49 @@ impl Training<'_> {
             stopped |= flow.is_break();
             flow
         };
-        let mut model = match self.start {
-            Some(model) => model.clone(),
+        let (mut model, cross_validation) = match self.start {
+            Some(model) => (model.clone(), None),
             None => self.learn(&data, &mut rng, &mut observe)?,
         };
         if !stopped {
             model = self.select(model, &data, &mut rng)?;
         }
         data::check_provable(&model)?;
-        Ok(Trained { model, validation: data.held_out(), stopped })
+        Ok(Trained { model, validation: data.dataset(&data.validation), cross_validation, stopped })
+    }
+
+    /// What is learned. Labels are classes wherever another model names those.
+    pub fn task(&self) -> Task {
+        if self.teacher.is_none() && self.start.is_none() {
+            return Task::of(self.datasets);
+        }
+        self.datasets.iter().find_map(Dataset::task).unwrap_or(Task::Classification)
+    }
+
+    /// Whether the method, the task and the other models go together.
+    fn check(&self) -> Result<(), TrainError> {
+        let Self { recipe, teacher, start, .. } = *self;
+        let selects = recipe.select != Selection::All;
+        let has_numbers = match (start, &recipe.method) {
+            (Some(model), _) => model.scale().is_some(),
+            (None, Method::Boost(_)) => true,
+            (None, Method::Gradient(gradient)) => gradient.vote_bits > 1,
+            (None, _) => false,
+        };
+        let boosts = start.is_none() && matches!(recipe.method, Method::Boost(_));
+        if start.is_some() && !selects {
+            Err(TrainError::NoSelection)
+        } else if selects && has_numbers {
+            Err(TrainError::CannotSelect)
+        } else if teacher.is_some() && !matches!(recipe.method, Method::Gradient(_)) {
+            Err(TrainError::Recipe("a teacher needs method gradient".into()))
+        } else if matches!(teacher, Some(Teacher::Weightless(model)) if model.classes() == 1) {
+            Err(TrainError::Teacher("it predicts a number, and has no classes to teach".into()))
+        } else if !boosts && self.task() == Task::Regression {
+            Err(TrainError::CannotRegress)
+        } else {
+            Ok(())
+        }
     }
 
     fn learn(
@@ -187,15 +154,17 @@ impl Training<'_> {
         data: &Data<'_>,
         rng: &mut ChaCha8Rng,
         observe: Observer<'_>,
-    ) -> Result<Model, TrainError> {
+    ) -> Result<(Model, Option<CrossValidation>), TrainError> {
         let Self { recipe, teacher, .. } = *self;
-        match &recipe.method {
+        let model = match &recipe.method {
+            Method::Boost(settings) => return boost::train(data, recipe, settings, rng, observe),
             Method::Gradient(settings) => {
                 gradient::train(data, recipe, settings, teacher, rng, observe)
             }
             Method::Bthowen(settings) => bthowen::train(data, recipe, settings, rng, observe),
             Method::Bifurcation { .. } => qubo::train_bits(data, recipe, rng, observe),
-        }
+        };
+        Ok((model?, None))
     }
 
     fn select(
@@ -209,15 +178,6 @@ impl Training<'_> {
             Selection::AlphaBeta(criteria) => select::reduce(&model, data, criteria),
             Selection::Qubo { keep } => qubo::select(&model, data, keep.get(), rng),
         }
-    }
-}
-
-impl Trained {
-    /// The share of the held-out samples that the model gets right, if there are any.
-    pub fn accuracy(&self) -> Option<f64> {
-        let held_out = self.validation.as_ref()?;
-        let scores = self.model.scores(held_out.inputs()).ok()?;
-        Some(Evaluation::new(self.model.labels(), held_out, &Scores::Votes(scores)).accuracy())
     }
 }
 

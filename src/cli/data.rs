@@ -6,7 +6,7 @@ use super::{
     files::DataPath,
     output::{Output, note},
 };
-use crate::input::{DataOptions, Dataset, InputKind, Split};
+use crate::input::{DataOptions, Dataset, InputKind, Split, Task};
 use anyhow::Result;
 use std::path::PathBuf;
 
@@ -41,7 +41,14 @@ pub(super) fn load(
         let load = |path| Dataset::load_unlabelled(path, Split::Train, &kind);
         paths.into_iter().map(load).collect::<Result<_, _>>()?
     };
+    let datasets: Vec<_> =
+        datasets.into_iter().map(|dataset| dataset.with_task(options.task)).collect();
     let samples: usize = datasets.iter().map(Dataset::count).sum();
     note(format!("Read {samples} samples, each {kind}."));
+    if options.task.is_none() && required.is_none() && Task::of(&datasets) == Task::Regression {
+        note(
+            "The label is a measurement, so this is a regression; --task classification makes classes.",
+        );
+    }
     Ok(datasets)
 }

@@ -1,10 +1,11 @@
 use super::{
     files::{DataPath, ModelChoice},
     output::{Output, note},
+    quality,
     report::Report,
 };
 use crate::{
-    classifier::Scores,
+    classifier::{Classifier, Quality, Scores},
     disk::{Holds, Outputs},
     input::{Dataset, Split},
     prover::Backend,
@@ -12,10 +13,9 @@ use crate::{
 };
 use anyhow::Result;
 use pollster::block_on;
-use serde_json::json;
 use std::path::PathBuf;
 
-/// Measure a model's accuracy on labelled data.
+/// Measure a model's accuracy, or a regression's error, on labelled data.
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  zkwnn eval mnist/ --model digits.wnn --report digits.html")]
 pub(super) struct Eval {
@@ -26,7 +26,7 @@ pub(super) struct Eval {
     /// Where to compute. For one pass over data, `auto` is `cpu`.
     #[arg(long, value_enum, default_value_t)]
     backend: Backend,
-    /// Write each sample's scores, one comma-separated line each.
+    /// Write each sample's probabilities, value or votes, one comma-separated line each.
     #[arg(long, value_name = "OUT.csv")]
     scores: Option<PathBuf>,
     /// Write a report with the confusion matrix and the worst mistakes.
@@ -50,29 +50,40 @@ impl Eval {
             None => classifier.scores(dataset.inputs())?,
         };
 
-        let evaluation = classifier.judge(&dataset, &scores)?;
-        if let Some(&first) = evaluation.unknown.first() {
-            note(format!(
-                "{} samples have a label that the model lacks, such as {}; they count as wrong.",
-                evaluation.unknown.len(),
-                quoted(&dataset.labels()[first])
-            ));
+        let labels = classifier.labels();
+        let quality = classifier.measure(&dataset, &scores)?;
+        let mut lines = quality::summary(&quality, labels).to_vec();
+        if let Quality::Classes(evaluation) = &quality {
+            note_unknown_labels(&evaluation.unknown, &dataset);
+            lines.extend(quality::recalls(evaluation, labels));
         }
         if let Some(file) = &scores_file {
-            let cells = scores.to_strings();
-            let rows = cells.chunks(classifier.labels().len());
-            let lines: String = rows.map(|row| row.join(",") + "\n").collect();
-            file.write(lines.as_bytes())?;
+            file.write(csv(&classifier, &scores).as_bytes())?;
         }
         if let Some(file) = &report_file {
             let mut report = Report::new("Evaluation");
-            report.evaluation(&classifier, &dataset, "samples")?;
+            report.quality(&quality, labels, &dataset, "samples")?;
+            report.features(&classifier, &dataset)?;
             report.save(file)?;
         }
-        let correct = evaluation.correct();
-        let total = evaluation.total();
-        let accuracy = evaluation.accuracy();
-        let json = json!({ "correct": correct, "total": total, "accuracy": accuracy });
-        output.result(json, [format!("{:.2}%: {correct} of {total} correct", 100.0 * accuracy)])
+        output.result(quality::json(&quality, labels), lines)
     }
+}
+
+fn note_unknown_labels(unknown: &[usize], dataset: &Dataset) {
+    if let Some(&first) = unknown.first() {
+        note(format!(
+            "{} samples have a label that the model lacks, such as {}; they count as wrong.",
+            unknown.len(),
+            quoted(&dataset.labels()[first])
+        ));
+    }
+}
+
+fn csv(classifier: &Classifier, scores: &Scores) -> String {
+    let cells = match classifier.numbers(scores) {
+        Some(numbers) => numbers.iter().map(ToString::to_string).collect(),
+        None => scores.to_strings(),
+    };
+    cells.chunks(classifier.labels().len()).map(|row| row.join(",") + "\n").collect()
 }

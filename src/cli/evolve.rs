@@ -47,8 +47,8 @@ impl Evolve {
         let mut outputs = Outputs::new([&self.data]);
         let evolved_file = outputs.add(&self.output, Holds::Public)?;
         let report_file = outputs.add_optional(self.report.as_deref(), Holds::Samples)?;
-        let dataset =
-            data::load(std::slice::from_ref(&self.data), &self.options, None, true)?.remove(0);
+        let options = DataOptions { spread: true, ..self.options.clone() };
+        let dataset = data::load(std::slice::from_ref(&self.data), &options, None, true)?.remove(0);
 
         let watch = Watch::new()?;
         let searching = Instant::now();

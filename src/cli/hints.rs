@@ -61,6 +61,11 @@ fn for_training(error: &TrainError) -> Option<&'static str> {
             Some("lower --alpha or --keep, or raise --beta or --overlap")
         }
         TrainError::NoSelection => Some("--from needs --select alpha-beta or qubo"),
+        TrainError::CannotSelect => {
+            Some("select from a model of --method gradient or bthowen, with votes of one bit")
+        }
+        TrainError::CannotRegress => Some("give --method boost, or --task classification"),
+        TrainError::NotANumber(_) => Some("if the labels are classes, give --task classification"),
         TrainError::NoScaling => Some("give --teacher-scaling MEAN,DEVIATION"),
         TrainError::NoOnnx => Some("build it with `--features onnx`"),
         _ => None,
@@ -70,6 +75,7 @@ fn for_training(error: &TrainError) -> Option<&'static str> {
 fn for_evolving(error: &EvolveError) -> Option<&'static str> {
     match error {
         EvolveError::ChainForNetwork => Some("--chain needs --mode chain"),
+        EvolveError::Regression => Some("if the labels are classes, give --task classification"),
         EvolveError::NegativeTime => Some("give --time 0 or more"),
         _ => None,
     }

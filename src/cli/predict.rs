@@ -1,13 +1,17 @@
 use super::{
     files::{self, ModelChoice},
     output::{Output, list},
+    quality::by_class,
 };
-use crate::classifier::Classifier;
+use crate::{
+    classifier::{Answer, Classifier},
+    text::{percent, quoted, rounded},
+};
 use anyhow::Result;
 use serde_json::json;
 use std::path::PathBuf;
 
-/// Classify one input.
+/// Give a model's answer for one input: a class, with any probabilities, or a value.
 #[derive(clap::Args)]
 #[command(
     after_help = "Examples:\n  zkwnn predict seven.png\n  zkwnn predict row.csv --model iris.wnn --json"
@@ -36,11 +40,35 @@ impl Predict {
         let classifier = self.model.load_classifier()?;
         let input = files::load_input(&self.input, classifier.input())?;
         let scores = classifier.scores(&input)?;
-        let class = scores.winners(classifier.labels().len())[0];
-        let label = &classifier.labels()[class];
-        output.result(
-            json!({ "class": class, "label": label, "scores": scores }),
-            [label.clone(), format!("scores: {}", list(&scores.to_strings()))],
-        )
+        let labels = classifier.labels();
+        let mut json = json!({ "scores": scores });
+        let mut lines = Vec::new();
+        match classifier.answers(&scores).remove(0) {
+            Answer::Value(value) => {
+                json["value"] = value.into();
+                lines.push(rounded(value));
+            }
+            Answer::Class { class, probabilities } => {
+                json["class"] = class.into();
+                json["label"] = labels[class].clone().into();
+                lines.push(labels[class].clone());
+                if let Some(probabilities) = probabilities {
+                    lines.extend(likeliest_first(labels, &probabilities));
+                    json["probabilities"] = by_class(labels, probabilities.into_iter());
+                } else {
+                    lines.push(format!("scores: {}", list(&scores.to_strings())));
+                }
+            }
+        }
+        output.result(json, lines)
     }
+}
+
+fn likeliest_first(labels: &[String], probabilities: &[f64]) -> Vec<String> {
+    let mut classes: Vec<_> = probabilities.iter().copied().zip(labels).collect();
+    classes.sort_by(|a, b| b.0.total_cmp(&a.0));
+    let line = |(probability, label): (f64, &String)| {
+        format!("{:>8} {}", percent(probability), quoted(label))
+    };
+    classes.into_iter().map(line).collect()
 }

@@ -1,28 +1,27 @@
+mod summary;
+
 use super::{
     data, files,
     output::{Output, note},
     progress::Watch,
-    report::{Marks, Report},
 };
 use crate::{
-    circuit::Variant,
-    classifier::Classifier,
     disk::{Holds, Outputs},
-    input::{DataOptions, Dataset},
-    proof::Cost,
-    train::{Overrides, Progress, RecipeFile, TeacherFile, TrainOptions, Trained, Training},
+    input::{DataOptions, InputKind},
+    train::{
+        Method, Overrides, Progress, RecipeFile, TeacherFile, TrainOptions, Trained, Training,
+    },
 };
 use anyhow::{Result, bail};
-use serde_json::json;
 use std::path::{Path, PathBuf};
-
-const UNMEASURED: &str = "No samples were held out, so accuracy is unmeasured.";
 
 /// Train a model. Ctrl-C keeps the best one so far.
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   zkwnn train iris.csv -o iris.wnn --label last
+  zkwnn train houses.csv -o price.wnn --label price --task regression
+  zkwnn train loans.csv -o risk.wnn --label default --decision-threshold yes=0.2
   zkwnn train mnist/ -o small.wnn --recipe small --hash inverse
   zkwnn train mnist/ -o fewer.wnn --from small.wnn --select qubo --keep 32")]
 pub(super) struct Train {
@@ -63,15 +62,24 @@ impl Train {
         let mut outputs = Outputs::new(sources.chain(weights));
         let model_file = outputs.add(&self.output, Holds::Public)?;
         let report_file = outputs.add_optional(self.report.as_deref(), Holds::Samples)?;
+        let reading = options.data_options(&self.options);
         let datasets =
-            data::load(&self.data, &self.options, options.required_kind(), options.needs_labels())?;
+            data::load(&self.data, &reading, options.required_kind(), options.needs_labels())?;
         let teacher = match &options.teacher {
             Some(file) => Some(file.load(datasets[0].kind(), self.teacher_scaling.as_deref())?),
             None => None,
         };
+        let recipe = options.recipe_for(&datasets)?;
+        let is_table = matches!(datasets[0].kind(), InputKind::Table(_));
+        let is_gradient = options.start.is_none() && matches!(recipe.method, Method::Gradient(_));
+        if is_table && is_gradient && !options.names_method() {
+            note(
+                "These settings mean --method gradient. On tables, --method boost is usually better.",
+            );
+        }
         let (trained, curve) = watch(&Training {
             datasets: &datasets,
-            recipe: &options.recipe_for(&datasets)?,
+            recipe: &recipe,
             seed: self.seed,
             teacher: teacher.as_ref(),
             start: options.start.as_ref(),
@@ -82,9 +90,10 @@ impl Train {
             note("Stopped early; the best model so far was kept.");
         }
         if let Some(file) = &report_file {
-            report(&trained, curve, &datasets[0])?.save(file)?;
+            let labelled = options.needs_labels().then_some(&datasets[0]);
+            summary::report(&trained, curve, labelled)?.save(file)?;
         }
-        self.show(&trained, !options.needs_labels(), output)
+        summary::show(&trained, &self.output, !options.needs_labels(), output)
     }
 
     fn read_options(&self) -> Result<TrainOptions> {
@@ -96,40 +105,6 @@ impl Train {
             start: self.from.as_deref().map(files::load_model).transpose()?,
             teacher: self.teacher.as_deref().map(read_teacher).transpose()?,
         })
-    }
-
-    /// Where a teacher gave the labels, accuracy is agreement with it.
-    fn show(&self, trained: &Trained, is_taught: bool, output: Output) -> Result<()> {
-        let filters = trained.model.filters();
-        let bytes = trained.model.table_bytes();
-        let accuracy = trained.accuracy();
-        let agreement = accuracy.filter(|_| is_taught);
-        let Cost { layout, relative_time, proof_bytes } =
-            Cost::of(&trained.model, Variant::default())?;
-        let rows = layout.rows();
-        let json = json!({
-            "digest": trained.model.digest().to_string(),
-            "filters": filters,
-            "table_bytes": bytes,
-            "validation_accuracy": accuracy,
-            "agreement": agreement,
-            "stopped": trained.stopped,
-            "rows": rows,
-            "proof_bytes": proof_bytes,
-            "relative_proving_time": relative_time,
-        });
-
-        let path = self.output.display();
-        let written = format!("Wrote {path}: {filters} filters, {bytes} bytes of tables.");
-        let what = if agreement.is_some() { "Agreement with the teacher" } else { "Accuracy" };
-        let measured = match accuracy {
-            Some(accuracy) => format!("{what} on held-out samples: {:.2}%", 100.0 * accuracy),
-            None => UNMEASURED.into(),
-        };
-        let cost = format!(
-            "A proof will have {rows} rows and {proof_bytes} bytes, and take about {relative_time:.1} times as long as one for the built-in model."
-        );
-        output.result(json, [written, measured, cost])
     }
 }
 
@@ -148,26 +123,6 @@ fn watch(training: &Training<'_>) -> Result<(Trained, Curve)> {
         watch.update(done, total, percent.map(|percent| format!("validation {percent:.2}%")))
     })?;
     Ok((trained, curve))
-}
-
-fn report(trained: &Trained, mut curve: Curve, training_data: &Dataset) -> Result<Report> {
-    let mut report = Report::new("Training");
-    report.heading("Learning curve");
-    if let Some(accuracy) = trained.accuracy() {
-        if curve.is_empty() {
-            report.paragraph("This method learns in one pass.");
-            curve.push((1.0, 100.0 * accuracy as f32));
-        }
-        report.chart(&curve, Marks::Line, ["epoch", "validation accuracy, %"], (640, 360))?;
-    } else {
-        report.paragraph(UNMEASURED);
-    }
-    let classifier = Classifier::Weightless(trained.model.clone());
-    match &trained.validation {
-        Some(held_out) => report.evaluation(&classifier, held_out, "validation samples")?,
-        None => report.evaluation(&classifier, training_data, "training samples")?,
-    }
-    Ok(report)
 }
 
 fn read_recipe(name: &Path) -> Result<RecipeFile> {

@@ -8,7 +8,7 @@ use super::{
     network::Climber,
 };
 use crate::{
-    input::Dataset,
+    input::{Dataset, Task},
     model::{self, ModelError},
 };
 use rand::{SeedableRng, seq::SliceRandom};
@@ -45,6 +45,9 @@ pub struct Search {
 /// Why a search cannot start.
 #[derive(Debug, thiserror::Error)]
 pub enum EvolveError {
+    /// The labels are measurements.
+    #[error("this is a regression, and evolution finds only classifiers")]
+    Regression,
     /// A setting is out of range.
     #[error("{0}")]
     Setting(&'static str),
@@ -89,6 +92,9 @@ impl Search {
         dataset: &Dataset,
         observe: impl FnMut(&History) -> ControlFlow<()>,
     ) -> Result<(Evolved, History), EvolveError> {
+        if Task::of(std::slice::from_ref(dataset)) == Task::Regression {
+            return Err(EvolveError::Regression);
+        }
         let input = dataset.kind().clone();
         let labels = Dataset::classes(std::slice::from_ref(dataset));
         model::validate_interface(&input, &labels)?;

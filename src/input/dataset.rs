@@ -6,6 +6,7 @@ use super::{
     folder::Split,
     options::DataOptions,
     source::Source,
+    task::{NotANumber, Task, target},
 };
 use rayon::prelude::*;
 use std::{
@@ -23,6 +24,8 @@ pub struct Dataset {
     kind: InputKind,
     inputs: Vec<u8>,
     labels: Vec<String>,
+    values: Result<Vec<f64>, NotANumber>,
+    task: Option<Task>,
 }
 
 impl Dataset {
@@ -30,7 +33,7 @@ impl Dataset {
     pub fn open(path: impl AsRef<Path>, options: &DataOptions) -> Result<Self, DataError> {
         let paths = [path.as_ref()];
         let kind = options.kind_for(&paths, None)?;
-        Ok(Self::load_training(&paths, &kind)?.remove(0))
+        Ok(Self::load_training(&paths, &kind)?.remove(0).with_task(options.task))
     }
 
     /// Reads the training halves of labelled data sets that are to be learned together.
@@ -45,20 +48,34 @@ impl Dataset {
     pub fn load(path: &Path, split: Split, kind: &InputKind) -> Result<Self, DataError> {
         let source = Source::open(path, split, kind)?;
         let inputs = read_all(&source, path, kind)?;
-        Ok(Self { kind: kind.clone(), labels: source.labels()?, inputs })
+        let labels = source.labels()?;
+        let values = source.values().unwrap_or_else(|| plain_values(&labels));
+        Ok(Self { kind: kind.clone(), inputs, labels, values, task: None })
     }
 
     /// Reads a data set without its labels, for a teacher to label. All labels are empty.
     pub fn load_unlabelled(path: &Path, split: Split, kind: &InputKind) -> Result<Self, DataError> {
         let source = Source::open(path, split, kind)?;
         let inputs = read_all(&source, path, kind)?;
-        Ok(Self { kind: kind.clone(), labels: vec![String::new(); source.count()], inputs })
+        let labels = vec![String::new(); source.count()];
+        Ok(Self { kind: kind.clone(), inputs, values: plain_values(&labels), labels, task: None })
     }
 
     /// `None` unless there is one input, end to end, for each label, and at least one.
     pub fn new(kind: InputKind, inputs: Vec<u8>, labels: Vec<String>) -> Option<Self> {
         let is_whole = !inputs.is_empty() && inputs.len() == labels.len() * kind.bytes();
-        is_whole.then_some(Self { kind, inputs, labels })
+        is_whole.then(|| Self { kind, inputs, values: plain_values(&labels), labels, task: None })
+    }
+
+    /// Says what is to be learned from it. With `None`, [`Task::of`] judges by the labels.
+    #[must_use]
+    pub fn with_task(self, task: Option<Task>) -> Self {
+        Self { task, ..self }
+    }
+
+    /// The task that it was given.
+    pub fn task(&self) -> Option<Task> {
+        self.task
     }
 
     /// The number of samples.
@@ -87,6 +104,11 @@ impl Dataset {
         &self.labels
     }
 
+    /// Each sample's label as a number.
+    pub fn values(&self) -> Result<&[f64], NotANumber> {
+        self.values.as_deref().map_err(Clone::clone)
+    }
+
     /// The distinct labels of some data sets: numbers in order, then names.
     pub fn classes(datasets: &[Self]) -> Vec<String> {
         let distinct: BTreeSet<_> = datasets.iter().flat_map(Self::labels).collect();
@@ -99,6 +121,14 @@ impl Dataset {
     pub fn class_numbers(&self, classes: &[String]) -> Vec<Option<usize>> {
         self.labels.iter().map(|label| classes.iter().position(|class| class == label)).collect()
     }
+}
+
+fn plain_values(labels: &[String]) -> Result<Vec<f64>, NotANumber> {
+    let value = |(index, label): (usize, &String)| {
+        let number = label.parse().ok().filter(|number: &f64| !number.is_nan());
+        target(number, || format!("sample {index}"))
+    };
+    labels.iter().enumerate().map(value).collect()
 }
 
 fn read_all(source: &Source, path: &Path, kind: &InputKind) -> Result<Vec<u8>, DataError> {

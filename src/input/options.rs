@@ -1,7 +1,7 @@
 //! Chooses the kind of input for a new model, from its data and from what the user says of that.
 
 use super::{
-    InputKind,
+    InputKind, Task,
     data_error::{DataError, DataFault, at},
     file::read_picture,
     folder::Split,
@@ -30,6 +30,13 @@ pub struct DataOptions {
     /// Columns to leave out, such as IDs, named in the same way.
     #[cfg_attr(feature = "cli", arg(long, value_name = "COLUMNS", value_delimiter = ','))]
     pub ignore: Vec<String>,
+    /// What to predict. By default, a table's label that is plainly a measurement is a regression.
+    #[cfg_attr(feature = "cli", arg(long))]
+    pub task: Option<Task>,
+    /// Spread each numeric column over all of a byte's values, rather than store its rank among
+    /// exact cuts. That suits every method but boosting.
+    #[cfg_attr(feature = "cli", arg(skip))]
+    pub spread: bool,
 }
 
 impl DataOptions {
@@ -68,10 +75,7 @@ impl DataOptions {
     fn suited_to(&self, path: &Path) -> Result<InputKind, DataError> {
         let (path, origin) = Origin::locate(path, Split::Train)?;
         match origin {
-            Origin::Table(grid) => {
-                let schema = grid.schema(self.label.as_deref(), &self.ignore);
-                schema.map(InputKind::Table).map_err(at(&path))
-            }
+            Origin::Table(grid) => grid.schema(self).map(InputKind::Table).map_err(at(&path)),
             Origin::Strokes(_) => Ok(InputKind::Drawing),
             Origin::Idx(images) => {
                 let size = (images.width as u32, images.height as u32);

@@ -1,7 +1,7 @@
 //! A data set on disk, read one sample at a time.
 
 use super::{
-    InputKind,
+    InputKind, NotANumber,
     data_error::{DataError, DataFault, at},
     file::{Drawing, read_picture},
     folder::Split,
@@ -129,6 +129,14 @@ impl Source {
             Origin::Table(rows) => {
                 (0..rows.len()).map(|index| rows.label(index).map_err(at(&self.path))).collect()
             }
+        }
+    }
+
+    /// Every label as a number, if this is a table, whose other cells show how numbers are written.
+    pub(super) fn values(&self) -> Option<Result<Vec<f64>, NotANumber>> {
+        match &self.origin {
+            Origin::Table(rows) => Some((0..rows.len()).map(|index| rows.value(index)).collect()),
+            _ => None,
         }
     }
 

@@ -1,14 +1,17 @@
 //! Tables as people save them, and the stored rules that turn a row into bytes.
 
+mod cuts;
 mod grid;
 mod infer;
+mod label;
 mod number;
 #[cfg(test)]
 mod tests;
 
-use super::{Column, Encoding, Feature, Schema, schema::rank_bytes};
+use super::{Column, Encoding, Feature, NotANumber, Schema, schema::rank_bytes, task::target};
 pub(super) use grid::Grid;
-use number::{is_missing, is_text, looks_numeric};
+pub(super) use number::looks_numeric;
+use number::{is_missing, is_text};
 
 /// Why a table, or one of its rows, cannot be used.
 #[derive(Debug, thiserror::Error)]
@@ -112,6 +115,14 @@ impl Rows {
             Some((whole, "0" | "00")) if whole.parse::<i64>().is_ok() => Ok(whole.to_owned()),
             _ => Ok(label.clone()),
         }
+    }
+
+    /// The label as a number, read as the table's other numbers are.
+    pub(super) fn value(&self, index: usize) -> Result<f64, NotANumber> {
+        let read = |at| self.grid.number(index, at, &self.schema.label);
+        let number = self.places.label.map_or(Ok(None), read);
+        let number = number.map_err(|error| NotANumber(error.to_string()))?;
+        target(number, || format!("line {}", self.line(index)))
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::{Progress, TrainError, Training, recipe::Recipe};
 use crate::{
-    input::{Dataset, InputKind},
+    input::{Dataset, InputKind, Task},
     model::{BLOCK, Block, Filter, MAX_CLASSES, Model, Parts, Votes, Wire, winner},
 };
 use rand::seq::SliceRandom;
@@ -10,12 +10,14 @@ use rand_chacha::ChaCha8Rng;
 
 /// A data set is repeated within an epoch until it is at least this share of the largest one.
 const MIN_SHARE: f32 = 0.3;
+/// In bytes, for the quantity that a regression predicts.
+const LONGEST_NAME: usize = 100;
 
 #[derive(Clone, Copy)]
 pub(super) struct Sample<'a> {
     pub(super) input: &'a [u8],
     pub(super) class: usize,
-    /// Its place in [`Data::soft_labels`], if there are any.
+    /// Its place in [`Data::soft_labels`] and [`Data::values`], if there are any.
     pub(super) number: usize,
 }
 
@@ -29,6 +31,8 @@ pub(super) struct Data<'a> {
     pub(super) validation: Vec<Sample<'a>>,
     /// For unlabelled data, the teacher's probability of each class for each sample.
     pub(super) soft_labels: Vec<f32>,
+    /// For a regression, each sample's number. The one label is then the name of those.
+    pub(super) values: Option<Vec<f64>>,
 }
 
 impl<'a> Data<'a> {
@@ -39,12 +43,19 @@ impl<'a> Data<'a> {
         if kinds.any(|other| other != kind) {
             return Err(TrainError::Data);
         }
+        let values = match training.task() {
+            Task::Classification => None,
+            Task::Regression => {
+                Some(datasets.iter().map(Dataset::values).collect::<Result<Vec<_>, _>>()?.concat())
+            }
+        };
         let (labels, soft_labels) = match (teacher, start) {
             (Some(teacher), _) => teacher.label(datasets)?,
             (None, Some(model)) => (model.labels().to_vec(), Vec::new()),
+            (None, None) if values.is_some() => (vec![quantity(kind)], Vec::new()),
             (None, None) => (Dataset::classes(datasets), Vec::new()),
         };
-        if !(2..=MAX_CLASSES).contains(&labels.len()) {
+        if values.is_none() && !(2..=MAX_CLASSES).contains(&labels.len()) {
             return Err(TrainError::Classes(labels.len()));
         }
 
@@ -55,6 +66,7 @@ impl<'a> Data<'a> {
             epoch: Vec::new(),
             validation: Vec::new(),
             soft_labels,
+            values,
         };
         let largest = datasets.iter().map(Dataset::count).max().unwrap_or(0);
         // The recipe has yet to be checked.
@@ -87,7 +99,8 @@ impl<'a> Data<'a> {
         for (index, labelled) in dataset.class_numbers(&self.labels).into_iter().enumerate() {
             let number = first_number + index;
             let taught = self.soft_label(number).map(winner);
-            let Some(class) = taught.or(labelled) else {
+            let measured = self.values.is_some().then_some(0);
+            let Some(class) = measured.or(taught).or(labelled) else {
                 let label = &dataset.labels()[index];
                 return Err(TrainError::Recipe(format!("the model has no class {label:?}")));
             };
@@ -128,9 +141,13 @@ impl<'a> Data<'a> {
         Progress { done, total, validation: (!self.validation.is_empty()).then_some(accuracy) }
     }
 
-    pub(super) fn held_out(&self) -> Option<Dataset> {
-        let labels = self.validation.iter().map(|sample| self.labels[sample.class].clone());
-        Dataset::new(self.kind.clone(), inputs(&self.validation), labels.collect())
+    /// `None` if there are no samples.
+    pub(super) fn dataset(&self, samples: &[Sample<'_>]) -> Option<Dataset> {
+        let label = |sample: &Sample<'_>| match &self.values {
+            Some(values) => values[sample.number].to_string(),
+            None => self.labels[sample.class].clone(),
+        };
+        Dataset::new(self.kind.clone(), inputs(samples), samples.iter().map(label).collect())
     }
 
     pub(super) fn parts(
@@ -163,6 +180,15 @@ impl<'a> Data<'a> {
         parts.votes = Votes::Bits(vec![0; parts.vote_count()?.div_ceil(8)]);
         check_provable(&Model::new(parts)?)
     }
+}
+
+/// What a regression predicts: its column's name, if that is short enough to show.
+fn quantity(kind: &InputKind) -> String {
+    let name = match kind {
+        InputKind::Table(schema) => schema.label.name.clone(),
+        _ => None,
+    };
+    name.filter(|name| (1..=LONGEST_NAME).contains(&name.len())).unwrap_or_else(|| "value".into())
 }
 
 pub(super) fn check_provable(model: &Model) -> Result<(), TrainError> {

@@ -6,7 +6,7 @@ use super::{
     teacher::TeacherFile,
 };
 use crate::{
-    input::{Dataset, InputKind},
+    input::{DataOptions, Dataset, InputKind, Task},
     model::Model,
 };
 
@@ -38,16 +38,55 @@ impl TrainOptions {
         !matches!(self.teacher, Some(TeacherFile::Onnx(_)))
     }
 
+    /// What a user said of the data, with what the recipe and the method add to that.
+    pub fn data_options(&self, given: &DataOptions) -> DataOptions {
+        let task = given.task.or(self.recipe.as_ref().and_then(|recipe| recipe.task));
+        let spread = given.spread || self.method_for_table(task) != MethodName::Boost;
+        DataOptions { task, spread, ..given.clone() }
+    }
+
     /// The settings for learning from some data.
     pub fn recipe_for(&self, datasets: &[Dataset]) -> Result<Recipe, TrainError> {
         let kind = datasets.first().ok_or(TrainError::Data)?.kind();
-        let base = match &self.recipe {
-            Some(recipe) => recipe.settings.clone(),
-            None => {
-                let method = self.settings.method.unwrap_or(MethodName::Gradient);
-                Overrides::suited_to(method, kind, datasets.iter().map(Dataset::count).sum())
-            }
+        let task = Task::of(datasets);
+        let given = self.given();
+        let method = match kind {
+            InputKind::Table(_) => self.method_for_table(Some(task)),
+            _ => given.method.unwrap_or(MethodName::Gradient),
         };
-        self.settings.over(base).to_recipe(kind)
+        let base = match (method, task) {
+            (MethodName::Boost, Task::Regression) => Overrides::suited_to_boosting(kind, 1),
+            (MethodName::Boost, Task::Classification) => {
+                Overrides::suited_to_boosting(kind, Dataset::classes(datasets).len())
+            }
+            _ if self.recipe.is_some() => Overrides::default(),
+            _ => Overrides::suited_to(method, kind, datasets.iter().map(Dataset::count).sum()),
+        };
+        given.over(base).to_recipe(kind)
+    }
+
+    /// Whether a method is named, rather than left to follow from the data and the other settings.
+    pub fn names_method(&self) -> bool {
+        self.given().method.is_some()
+    }
+
+    /// Boosting, unless what is asked for meant gradient descent before there was boosting.
+    fn method_for_table(&self, task: Option<Task>) -> MethodName {
+        let given = self.given();
+        let rules_out_boosting =
+            self.teacher.is_some() || self.start.is_some() || given.asks_for_another_method();
+        let needs_boosting = given.asks_for_boosting() || task == Some(Task::Regression);
+        let has_shape = self.recipe.is_some() || given.filters.or(given.fan_in).is_some();
+        match given.method {
+            Some(method) => method,
+            None if rules_out_boosting || has_shape && !needs_boosting => MethodName::Gradient,
+            None => MethodName::Boost,
+        }
+    }
+
+    /// The settings, over the recipe's.
+    fn given(&self) -> Overrides {
+        let recipe = self.recipe.as_ref().map(|recipe| recipe.settings.clone());
+        self.settings.over(recipe.unwrap_or_default())
     }
 }

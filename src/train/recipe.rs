@@ -1,11 +1,14 @@
 //! The settings of a training run. Those that only one method reads are inside that method.
 
 mod check;
+mod decision;
 mod file;
 mod overrides;
+mod resolve;
 mod suited;
 
 use crate::model::{Bloom, Hash, Pooling};
+pub use decision::{ClassWeights, Decision, DecisionThreshold};
 pub use file::RecipeFile;
 pub use overrides::{MethodName, Overrides, SelectionName};
 use serde::Deserialize;
@@ -26,7 +29,8 @@ pub struct Recipe {
     pub levels: usize,
     /// Leave out bits that differ from their usual value in less than this share of samples.
     pub drop_uninformative: f32,
-    /// The number of RAM filters. BTHOWeN makes as many Bloom filters as the input's bits fill.
+    /// The number of RAM filters, or for boosting, the most. BTHOWeN makes as many Bloom filters as
+    /// the input's bits fill.
     pub filters: usize,
     /// Inputs to each filter.
     pub fan_in: usize,
@@ -37,7 +41,9 @@ pub struct Recipe {
 /// How the tables are learned.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Method {
-    /// RAM filters, by gradient descent. The most accurate.
+    /// RAM filters with numbers in them, by boosting. The most accurate on tables.
+    Boost(Boost),
+    /// RAM filters, by gradient descent. The most accurate on pictures.
     Gradient(Gradient),
     /// Bloom filters, by counting and bleaching.
     Bthowen(Bthowen),
@@ -46,6 +52,17 @@ pub enum Method {
         /// One threshold for every byte, instead of levels.
         threshold: Option<NonZeroU8>,
     },
+}
+
+/// The settings of boosting.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Boost {
+    /// The share of Newton's step that a filter takes. By default it suits the rows and filters.
+    pub shrinkage: Option<f32>,
+    /// The parts that cross-validation cuts the rows into. With 0, all filters are used.
+    pub folds: usize,
+    /// How a class is chosen.
+    pub decision: Decision,
 }
 
 /// The settings of gradient descent.
@@ -182,6 +199,12 @@ impl Default for Recipe {
             fan_in: 6,
             window: 8,
         }
+    }
+}
+
+impl Default for Boost {
+    fn default() -> Self {
+        Self { shrinkage: None, folds: 5, decision: Decision::Suited }
     }
 }
 

@@ -47,8 +47,12 @@ impl FeatureStats {
     }
 }
 
-/// Each filter's accuracy and commonality on a data set of the model's kind.
+/// Each filter's accuracy and commonality on a data set of the model's kind. Filters with numbers
+/// in them have neither.
 pub fn feature_stats(model: &Model, dataset: &Dataset) -> Vec<FeatureStats> {
+    if model.scale().is_some() {
+        return Vec::new();
+    }
     // No vote is right for a label that the model lacks.
     let truths: Vec<_> = dataset
         .class_numbers(model.labels())

@@ -1,6 +1,7 @@
 use super::*;
 use crate::{
-    input::InputKind,
+    classifier::{Evaluation, Scores},
+    input::{DataOptions, InputKind},
     model::{
         Wire,
         tests::{grey, rng},
@@ -140,16 +141,49 @@ fn stopping_keeps_the_best_model_so_far() {
     assert!(trained.stopped && accuracy(&trained.model) > 0.85);
 }
 
-#[test]
-fn a_table_is_trained_in_two_statements_as_release_0_1_trained_it() {
-    use crate::input::DataOptions;
-
+fn pets(options: &TrainOptions) -> Dataset {
     let path = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/pets.csv");
-    let options =
+    let given =
         DataOptions { label: Some("size".into()), ignore: vec!["id".into()], ..Default::default() };
-    let data = Dataset::open(path, &options).unwrap();
-    let model = Model::train(&data).unwrap();
+    Dataset::open(path, &options.data_options(&given)).unwrap()
+}
+
+#[test]
+fn a_table_is_boosted_in_two_statements_to_the_same_bits_on_every_cpu() {
+    let model = Model::train(&pets(&TrainOptions::default())).unwrap();
+    assert_eq!(format!("{:.16}", model.digest()), "bb14947359eec671");
+}
+
+#[test]
+fn gradient_descent_trains_a_table_as_release_0_1_did() {
+    let settings = Overrides { method: Some(MethodName::Gradient), ..Overrides::default() };
+    let options = TrainOptions { settings, ..TrainOptions::default() };
+    let datasets = &[pets(&options)];
+    let recipe = &options.recipe_for(datasets).unwrap();
+    let training = Training { datasets, recipe, seed: 0, teacher: None, start: None };
+    let model = training.run(|_| ControlFlow::Continue(())).unwrap().model;
     assert_eq!(format!("{:.16}", model.digest()), "f090f71f10884de4");
+}
+
+#[test]
+fn a_table_is_boosted_unless_its_settings_meant_gradient_descent() {
+    let boosts = |toml: &str, as_file: bool| {
+        let file = RecipeFile::parse(toml.as_bytes()).unwrap();
+        let options = match as_file {
+            true => TrainOptions { recipe: Some(file), ..TrainOptions::default() },
+            false => TrainOptions { settings: file.settings, ..TrainOptions::default() },
+        };
+        matches!(options.recipe_for(&[pets(&options)]).unwrap().method, Method::Boost(_))
+    };
+    assert!(boosts("validation = 0.2", false) && !boosts("validation = 0.2", true));
+    for as_file in [false, true] {
+        for toml in ["epochs = 3", "levels = 7", "filters = 50", "select = 'alpha-beta'"] {
+            assert!(!boosts(toml, as_file), "{toml}");
+        }
+        for toml in ["filters = 50\nfolds = 3", "epochs = 3\nmethod = 'boost'"] {
+            assert!(boosts(toml, as_file), "{toml}");
+        }
+    }
 }
 
 #[test]
@@ -178,6 +212,7 @@ fn bad_settings_are_named() {
         (GRADIENT, "rate = nan", "rate must be"),
         (GRADIENT, "alpha = 2.0", "alpha must be"),
         (GRADIENT, "hashes = 3", "need method bthowen"),
+        (GRADIENT, "folds = 3", "need method boost"),
         (GRADIENT, GREEDY, "needs method bthowen"),
         (GRADIENT, "select = 'qubo'", "needs keep"),
         (GRADIENT, "keep = 3", "needs a selection"),

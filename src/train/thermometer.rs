@@ -38,6 +38,7 @@ pub(super) fn fit(data: &Data<'_>, recipe: &Recipe) -> Vec<Vec<Option<Wire>>> {
 fn thresholds(shares: &[f64; 256], recipe: &Recipe) -> Vec<u16> {
     match recipe.method {
         Method::Bthowen(_) => gaussian(shares, recipe.levels),
+        Method::Boost(_) => quantiles(shares, recipe.levels),
         Method::Gradient(Gradient { threshold, .. }) | Method::Bifurcation { threshold } => {
             match threshold {
                 Some(fixed) => vec![fixed.get().into()],

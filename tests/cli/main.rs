@@ -14,6 +14,7 @@ mod proofs;
 mod public_data;
 mod resuming;
 mod strangers;
+mod tables;
 mod training;
 
 use assert_cmd::assert::Assert;

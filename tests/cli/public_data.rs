@@ -80,6 +80,55 @@ fn published_tables_train_as_they_are() {
     }
 }
 
+/// Writes the rows of a public table that `is_test` picks to `test.csv`, and the others to `train.csv`.
+fn split(desk: &Desk, name: &str, is_test: impl Fn(usize) -> bool) {
+    let text = desk.text(&format!("data/tables/{name}"));
+    for (file, wanted) in [("train.csv", false), ("test.csv", true)] {
+        let rows = text.lines().enumerate().filter(|&(row, _)| is_test(row) == wanted);
+        desk.write(file, rows.map(|(_, line)| format!("{line}\n")).collect::<String>());
+    }
+}
+
+#[test]
+#[ignore = "not run: it needs DATA"]
+fn boosting_is_about_as_good_as_catboost_on_business_tables() {
+    let desk = desk();
+    let test = |name: &str, options: &str| {
+        split(&desk, name, |row| row % 4 == 3);
+        let trained = desk.ok(&format!("train train.csv -o m.wnn --label last{options}"));
+        assert!(trained["rows"].as_u64().unwrap() <= 1024, "{name}");
+        desk.ok("eval test.csv --model m.wnn")
+    };
+    let mut total_gap = 0.0;
+    for (name, options, catboost) in [
+        ("adult-train.csv", "", 0.935),
+        ("german.csv", "", 0.830),
+        ("oil-spill.csv", " --ignore first", 0.944),
+    ] {
+        let figures = test(name, options);
+        let number = |key: &str| figures[key].as_f64().unwrap();
+        assert!(number("auc") >= catboost - 0.02, "{name}: {figures}");
+        assert!(number("accuracy") >= number("baseline_accuracy"), "{name}: {figures}");
+        assert!(number("balanced_accuracy") >= 0.6, "{name}: {figures}");
+        total_gap += catboost - number("auc");
+    }
+    assert!(total_gap / 3.0 <= 0.003, "{total_gap}");
+    let wine = test("winequality-red.csv", " --task regression");
+    assert!(wine["rmse"].as_f64().unwrap() <= 1.03 * 0.592, "{wine}");
+}
+
+#[test]
+#[ignore = "not run: it needs DATA"]
+fn boosting_is_as_good_as_gradient_descent_on_many_classes() {
+    let desk = desk();
+    desk.ok("train data/tables/sat.trn -o sat.wnn");
+    assert!(accuracy(&desk, "data/tables/sat.tst --model sat.wnn") >= 0.91);
+    split(&desk, "letter-recognition.data", |row| row >= 16_000);
+    let trained = desk.ok("train train.csv -o letter.wnn --label first");
+    assert!(trained["rows"].as_u64().unwrap() <= 1 << 13);
+    assert!(accuracy(&desk, "test.csv --model letter.wnn") >= 0.9595);
+}
+
 #[test]
 #[ignore = "not run: it needs DATA"]
 fn every_png_of_the_suite_is_read_and_interlacing_changes_nothing() {

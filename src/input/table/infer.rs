@@ -1,28 +1,19 @@
-//! Works out a training table's header, label column and encodings.
+//! Works out a training table's header, columns and encodings.
 
 use super::{
-    Grid, TableError, fail, is_named, list,
+    Grid, TableError,
+    cuts::{cuts, knots},
+    fail, is_named, list,
     number::{is_missing, is_text, looks_numeric},
 };
-use crate::input::{Column, Encoding, Feature, Schema};
+use crate::input::{Column, DataOptions, Encoding, Feature, Schema};
 use std::collections::BTreeSet;
 
-const KNOTS: usize = 17;
 const MAX_CATEGORIES: usize = 100;
-/// A column of whole numbers with more values than this is not guessed to be the label.
-const MAX_GUESSED_NUMBERS: usize = 20;
-/// Nor is a text column with more than this, since no model has so many classes.
-const MAX_GUESSED_TEXTS: usize = 200;
-/// Of several columns that could be the label, one with such a name is.
-const LABEL_NAMES: [&str; 3] = ["label", "class", "target"];
 
 impl Grid {
-    /// `label` and `ignore` name columns as [`find`] reads them.
-    pub(in crate::input) fn schema(
-        mut self,
-        label: Option<&str>,
-        ignore: &[String],
-    ) -> Result<Schema, TableError> {
+    /// The options name columns as [`find`] reads them.
+    pub(in crate::input) fn schema(mut self, options: &DataOptions) -> Result<Schema, TableError> {
         for index in 0..self.rows.len() {
             self.cells(index)?;
         }
@@ -31,13 +22,13 @@ impl Grid {
             return fail("a training table needs a label column, another column and some rows");
         }
 
-        let ignored = ignore.iter().map(|name| find(&columns, name));
+        let ignored = options.ignore.iter().map(|name| find(&columns, name));
         let ignored = ignored.collect::<Result<Vec<_>, _>>()?;
-        let named_label = label.map(|name| find(&columns, name)).transpose()?;
+        let named_label = options.label.as_ref().map(|name| find(&columns, name)).transpose()?;
         columns.retain(|column| !ignored.contains(column));
         let label = match named_label {
             Some(label) => label,
-            None => self.only_plausible_label(&columns)?,
+            None => self.only_plausible_label(&columns, options.task)?,
         };
         columns.retain(|column| *column != label);
         if columns.is_empty() {
@@ -47,7 +38,7 @@ impl Grid {
 
         let mut features = Vec::new();
         for column in columns {
-            features.push(Feature { encoding: self.encoding(&column)?, column });
+            features.push(Feature { encoding: self.encoding(&column, options)?, column });
         }
         Ok(Schema { width: self.width, label, features })
     }
@@ -83,42 +74,21 @@ impl Grid {
         (has_categories || is_numbered) && textual.iter().all(never_recurs)
     }
 
-    fn filled(&self, column: &Column) -> impl Iterator<Item = &str> {
+    pub(super) fn filled(&self, column: &Column) -> impl Iterator<Item = &str> {
         let at = column.position;
         self.rows.iter().map(move |row| row.cells[at].as_str()).filter(|cell| !is_missing(cell))
     }
 
-    fn only_plausible_label(&self, columns: &[Column]) -> Result<Column, TableError> {
-        let plausible: Vec<_> =
-            columns.iter().filter(|column| self.could_be_label(column)).cloned().collect();
-        let says_so = |column: &&Column| LABEL_NAMES.iter().any(|name| is_named(column, name));
-        let named: Vec<_> = plausible.iter().filter(says_so).cloned().collect();
-        match (named.as_slice(), plausible.as_slice()) {
-            ([only], _) | (_, [only]) => Ok(only.clone()),
-            (_, []) => Err(TableError::NoLabel),
-            _ => Err(TableError::SeveralLabels(plausible)),
+    fn encoding(&self, column: &Column, options: &DataOptions) -> Result<Encoding, TableError> {
+        if !is_numeric(self.filled(column)) {
+            return self.categories(column).map(Encoding::Category);
         }
-    }
-
-    /// Whether it has a few texts or whole numbers, with two rows to each on average.
-    fn could_be_label(&self, column: &Column) -> bool {
-        let values: BTreeSet<_> = self.filled(column).collect();
-        let most = if !is_numeric(values.iter().copied()) {
-            MAX_GUESSED_TEXTS
-        } else if values.iter().all(|value| value.parse::<i64>().is_ok()) {
-            MAX_GUESSED_NUMBERS
+        let values = self.sorted_numbers(column)?;
+        Ok(if options.spread {
+            Encoding::Number(knots(values))
         } else {
-            return false;
-        };
-        (2..=most.min(self.rows.len() / 2)).contains(&values.len())
-    }
-
-    fn encoding(&self, column: &Column) -> Result<Encoding, TableError> {
-        if is_numeric(self.filled(column)) {
-            self.knots(column).map(Encoding::Number)
-        } else {
-            self.categories(column).map(Encoding::Category)
-        }
+            Encoding::Ranks(cuts(&values))
+        })
     }
 
     fn categories(&self, column: &Column) -> Result<Vec<String>, TableError> {
@@ -131,18 +101,14 @@ impl Grid {
         Ok(names.into_iter().collect())
     }
 
-    /// Quantiles rather than equal steps, so that a few outliers do not take most of the bytes.
-    fn knots(&self, column: &Column) -> Result<Vec<f64>, TableError> {
+    fn sorted_numbers(&self, column: &Column) -> Result<Vec<f64>, TableError> {
         let mut values = Vec::new();
         for index in 0..self.rows.len() {
             values.extend(self.number(index, column.position, column)?);
         }
         values.retain(|value| value.is_finite());
         values.sort_by(f64::total_cmp);
-        values.dedup();
-        let count = values.len().min(KNOTS);
-        let knot = |index| values[index * (values.len() - 1) / (count - 1).max(1)];
-        Ok((0..count).map(knot).collect())
+        Ok(values)
     }
 }
 
@@ -160,7 +126,7 @@ fn check_names_differ(features: &[Column], label: &Column) -> Result<(), TableEr
 }
 
 /// Mostly numbers. The odd other cell is then an error, and not a reason to see categories.
-fn is_numeric<'a>(cells: impl Iterator<Item = &'a str>) -> bool {
+pub(super) fn is_numeric<'a>(cells: impl Iterator<Item = &'a str>) -> bool {
     let mut filled = 0;
     let mut numbers = 0;
     for cell in cells.filter(|cell| !is_missing(cell)) {

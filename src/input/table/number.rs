@@ -52,7 +52,7 @@ pub(super) fn is_missing(cell: &str) -> bool {
         .any(|mark| cell.eq_ignore_ascii_case(mark))
 }
 
-pub(super) fn looks_numeric(cell: &str) -> bool {
+pub(in crate::input) fn looks_numeric(cell: &str) -> bool {
     Decimal::Point.read(cell).or_else(|| Decimal::Comma.read(cell)).is_some()
 }
 

@@ -1,13 +1,15 @@
 use super::*;
+use crate::input::{DataOptions, Task};
 
 const CLEAN: &str = "size,weight,colour,kind\n1.5,1200.25,red,cat\n2.5,,blue,dog\n3.5,900,red,cat\n4.5,15,blue,dog\n";
 
 fn schema(text: &str, label: &str) -> Result<Schema, TableError> {
-    Grid::parse(text.as_bytes())?.schema(Some(label), &[])
+    let options = DataOptions { label: Some(label.into()), spread: true, ..Default::default() };
+    Grid::parse(text.as_bytes())?.schema(&options)
 }
 
 fn guessed_label(text: &str) -> Result<Column, TableError> {
-    Ok(Grid::parse(text.as_bytes())?.schema(None, &[])?.label)
+    Ok(Grid::parse(text.as_bytes())?.schema(&DataOptions::default())?.label)
 }
 
 fn inputs(bytes: &[u8]) -> Result<Vec<Vec<u8>>, TableError> {
@@ -69,6 +71,32 @@ fn the_label_is_guessed_only_when_one_column_is_plausible() {
 }
 
 #[test]
+fn a_measurement_is_guessed_to_be_the_label_only_by_its_name_or_by_the_task() {
+    let rows: String = (0..30).map(|row| format!("{},{row}.5\n", ["a", "b"][row % 2])).collect();
+    let guess = |header: &str, task| {
+        let grid = Grid::parse(format!("{header}\n{rows}").as_bytes()).unwrap();
+        grid.schema(&DataOptions { task, ..Default::default() }).unwrap().label.position
+    };
+    assert_eq!(guess("kind,price", None), 0);
+    assert_eq!(guess("kind,price", Some(Task::Regression)), 1);
+    assert_eq!(guess("kind,target", None), 1);
+    assert_eq!(guess("kind,target", Some(Task::Classification)), 0);
+}
+
+#[test]
+fn numbers_become_ranks_and_labels_become_values() {
+    let text = b"size;price\n1,5;1.200,5\n2,5;7\n4,5;NA\n";
+    let options = DataOptions { label: Some("price".into()), ..Default::default() };
+    let schema = Grid::parse(text).unwrap().schema(&options).unwrap();
+    assert_eq!(schema.features[0].encoding, Encoding::Ranks(vec![2.0, 3.5]));
+
+    let rows = Rows::new(Grid::parse(text).unwrap(), &schema).unwrap();
+    assert_eq!([0, 1, 2].map(|row| rows.input(row).unwrap()), [[1], [2], [3]]);
+    assert_eq!([0, 1].map(|row| rows.value(row).unwrap()), [1200.5, 7.0]);
+    assert!(rows.value(2).unwrap_err().to_string().ends_with("line 4 has none"));
+}
+
+#[test]
 fn faults_are_named() {
     let cases: [(&[u8], &str); 8] = [
         (b"2;1,234;red", "decimal mark or a thousands mark"),
@@ -86,6 +114,7 @@ fn faults_are_named() {
     }
     let with_ids: String = (0..30).map(|row| format!("id-{row},{row}.5,{}\n", row % 2)).collect();
     assert!(matches!(schema(&with_ids, "last"), Err(TableError::TooManyTexts { texts: 30, .. })));
-    let without_ids = Grid::parse(with_ids.as_bytes()).unwrap().schema(None, &["first".into()]);
+    let options = DataOptions { ignore: vec!["first".into()], ..Default::default() };
+    let without_ids = Grid::parse(with_ids.as_bytes()).unwrap().schema(&options);
     assert_eq!(without_ids.unwrap().features.len(), 1);
 }

@@ -1,6 +1,6 @@
 //! The range of each setting, and the rules between settings. Errors name a recipe file's keys.
 
-use super::{Bthowen, Criteria, Features, Gradient, Greedy, Method, Recipe, Selection};
+use super::{Boost, Bthowen, Criteria, Features, Gradient, Greedy, Method, Recipe, Selection};
 use crate::{
     input::InputKind,
     model::{MAX_BLOOM_FAN_IN, MAX_RAM_FAN_IN},
@@ -18,6 +18,10 @@ impl Recipe {
         amount("validation", self.validation, 0.5)?;
         amount("drop-uninformative", self.drop_uninformative, 0.5)?;
         match &self.method {
+            Method::Boost(boost) => {
+                require(self.pooling.side == 1, "method boost does not pool")?;
+                boost.check()?;
+            }
             Method::Gradient(gradient) => gradient.check(kind)?,
             Method::Bthowen(bthowen) => {
                 let fills_window = self.fan_in == self.window * self.window;
@@ -39,9 +43,18 @@ impl Recipe {
 impl Method {
     fn max_fan_in(&self) -> usize {
         match self {
-            Self::Gradient(_) | Self::Bifurcation { .. } => MAX_RAM_FAN_IN,
+            Self::Boost(_) | Self::Gradient(_) | Self::Bifurcation { .. } => MAX_RAM_FAN_IN,
             Self::Bthowen(_) => MAX_BLOOM_FAN_IN,
         }
+    }
+}
+
+impl Boost {
+    fn check(&self) -> Result<(), TrainError> {
+        let is_a_share = self.shrinkage.is_none_or(|share| share > 0.0 && share <= 1.0);
+        require(is_a_share, "shrinkage must be above 0, and at most 1")?;
+        require(self.folds != 1 && self.folds <= 20, "folds must be from 2 to 20, or 0")?;
+        self.decision.check().map_err(|rule| TrainError::Recipe(rule.into()))
     }
 }
 

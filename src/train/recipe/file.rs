@@ -1,7 +1,7 @@
 //! Recipes as TOML, and those that are built in.
 
 use super::overrides::Overrides;
-use crate::train::TrainError;
+use crate::{input::Task, train::TrainError};
 
 macro_rules! named {
     ($($name:literal)*) => {
@@ -19,6 +19,8 @@ const NAMED: &[(&str, &str)] = named!(
 pub struct RecipeFile {
     /// Whether the pictures are to be read as drawings.
     pub drawings: bool,
+    /// What to predict.
+    pub task: Option<Task>,
     /// All other keys.
     pub settings: Overrides,
 }
@@ -48,7 +50,9 @@ impl RecipeFile {
             Some(value) => value.try_into().map_err(in_one_line)?,
             None => false,
         };
-        Ok(Self { drawings, settings: table.try_into().map_err(in_one_line)? })
+        let task =
+            table.remove("task").map(toml::Value::try_into).transpose().map_err(in_one_line)?;
+        Ok(Self { drawings, task, settings: table.try_into().map_err(in_one_line)? })
     }
 }
 

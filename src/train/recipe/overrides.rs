@@ -1,23 +1,17 @@
 //! Settings as people give them, in TOML or as flags: one flat list, of which any may be left out.
 
-use super::{
-    Bthowen, Criteria, Distortion, Features, Gradient, Greedy, HashName, Method, Recipe, Selection,
-    check::require,
-};
-use crate::{
-    input::InputKind,
-    model::{Pool, Pooling},
-    train::TrainError,
-};
+use super::{ClassWeights, DecisionThreshold, Features, HashName};
+use crate::model::Pool;
 use serde::Deserialize;
-use std::num::{NonZeroU8, NonZeroUsize};
 
 /// How the tables are learned.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 pub enum MethodName {
-    /// RAM filters, by gradient descent. The most accurate.
+    /// RAM filters with numbers in them, by boosting. The default for tables.
+    Boost,
+    /// RAM filters, by gradient descent. The default for pictures.
     Gradient,
     /// Bloom filters, by counting and bleaching.
     Bthowen,
@@ -51,12 +45,17 @@ macro_rules! settings {
         }
 
         impl Overrides {
-            /// These settings, and `base`'s for the rest. New levels replace its threshold too.
+            /// These settings, and `base`'s for the rest. New levels replace its threshold too, and
+            /// either way to choose a class replaces the other.
             pub fn over(&self, mut base: Self) -> Self {
                 if self.levels.is_some() {
                     base.threshold = None;
                 }
-                Self { $($name: self.$name.or(base.$name),)* }
+                if self.class_weights.is_some() || self.decision_threshold.is_some() {
+                    base.class_weights = None;
+                    base.decision_threshold = None;
+                }
+                Self { $($name: self.$name.clone().or(base.$name),)* }
             }
         }
     };
@@ -79,9 +78,18 @@ settings! {
     fan_in: usize,
     /// The side of the square from which a filter takes its inputs.
     window: usize,
-
-    /// Gradient and bifurcation: the number of filters.
+    /// The number of RAM filters, or for boosting, the most.
     filters: usize,
+
+    /// Boost: the share of Newton's step that each filter takes.
+    shrinkage: f32,
+    /// Boost: the parts for the cross-validation that sizes the model. With 0, all filters are used.
+    folds: usize,
+    /// Boost: what a mistake on each class costs: balanced, equal, or NAME=WEIGHT,NAME=WEIGHT.
+    class_weights: ClassWeights,
+    /// Boost: NAME=P answers NAME when its probability is above P. A bare P is for the second class.
+    decision_threshold: DecisionThreshold,
+
     /// Gradient and bifurcation: one threshold for every byte, instead of levels. 0 is off.
     threshold: u8,
     /// Gradient: passes over the data.
@@ -139,116 +147,27 @@ settings! {
 }
 
 impl Overrides {
-    /// The recipe with these settings, and the default for each that is left out.
-    ///
-    /// Another method may leave gradient descent's settings unused, so that a recipe such as
-    /// `digits` can be tried with any. They must still be in range.
-    pub fn to_recipe(&self, kind: &InputKind) -> Result<Recipe, TrainError> {
-        let default = Recipe::default();
-        let recipe = Recipe {
-            method: self.to_method()?,
-            select: self.to_selection()?,
-            validation: self.validation.unwrap_or(default.validation),
-            pooling: Pooling {
-                pool: self.pool.unwrap_or(default.pooling.pool),
-                side: self.pool_side.unwrap_or(default.pooling.side),
-            },
-            levels: self.levels.unwrap_or(default.levels),
-            drop_uninformative: self.drop_uninformative.unwrap_or(default.drop_uninformative),
-            filters: self.filters.unwrap_or(default.filters),
-            fan_in: self.fan_in.unwrap_or(default.fan_in),
-            window: self.window.unwrap_or(default.window),
+    /// Whether any setting is one that only boosting reads.
+    pub(in crate::train) fn asks_for_boosting(&self) -> bool {
+        self.shrinkage.is_some()
+            || self.folds.is_some()
+            || self.class_weights.is_some()
+            || self.decision_threshold.is_some()
+    }
+
+    /// Whether any setting is one that boosting does not read.
+    pub(in crate::train) fn asks_for_another_method(&self) -> bool {
+        let others = Self {
+            method: None,
+            validation: None,
+            filters: None,
+            fan_in: None,
+            shrinkage: None,
+            folds: None,
+            class_weights: None,
+            decision_threshold: None,
+            ..self.clone()
         };
-        recipe.check(kind)?;
-        self.to_gradient().check(kind)?;
-        self.to_greedy().check()?;
-        Ok(recipe)
-    }
-
-    fn to_method(&self) -> Result<Method, TrainError> {
-        let bthowen = self.to_bthowen();
-        let other = match self.method.unwrap_or(MethodName::Gradient) {
-            MethodName::Bthowen => return Ok(Method::Bthowen(bthowen)),
-            MethodName::Gradient => Method::Gradient(self.to_gradient()),
-            MethodName::Bifurcation => Method::Bifurcation { threshold: self.to_threshold() },
-        };
-        require(bthowen.greedy.is_none(), "greedy selection needs method bthowen")?;
-        // Of BTHOWeN's settings, only the shift belongs to another method too.
-        require(
-            Bthowen { shift: 0.0, ..bthowen } == Bthowen::default(),
-            "entries, hashes, hash, features and corruption need method bthowen",
-        )?;
-        Ok(other)
-    }
-
-    fn to_selection(&self) -> Result<Selection, TrainError> {
-        let criteria = self.to_criteria();
-        match (self.select.unwrap_or(SelectionName::All), criteria.keep) {
-            // Greedy selection is part of the method, and leaves nothing to do afterwards.
-            (SelectionName::All, None) | (SelectionName::Greedy, _) => Ok(Selection::All),
-            (SelectionName::All, Some(_)) => {
-                Err(TrainError::Recipe("keep needs a selection".into()))
-            }
-            (SelectionName::AlphaBeta, _) => Ok(Selection::AlphaBeta(criteria)),
-            (SelectionName::Qubo, Some(keep)) => Ok(Selection::Qubo { keep }),
-            (SelectionName::Qubo, None) => {
-                Err(TrainError::Recipe("QUBO selection needs keep".into()))
-            }
-        }
-    }
-
-    fn to_threshold(&self) -> Option<NonZeroU8> {
-        self.threshold.and_then(NonZeroU8::new)
-    }
-
-    fn to_gradient(&self) -> Gradient {
-        let default = Gradient::default();
-        Gradient {
-            threshold: self.to_threshold(),
-            epochs: self.epochs.unwrap_or(default.epochs),
-            rate: self.rate.unwrap_or(default.rate),
-            sharpness: self.sharpness.unwrap_or(default.sharpness),
-            margin: self.margin.unwrap_or(default.margin),
-            rewire: self.rewire.unwrap_or(default.rewire),
-            differences: self.differences.unwrap_or(default.differences),
-            vote_bits: self.vote_bits.unwrap_or(default.vote_bits),
-            distortion: Distortion {
-                turn: self.turn.unwrap_or_default(),
-                scale: self.scale.unwrap_or_default(),
-                shear: self.shear.unwrap_or_default(),
-                shift: self.shift.unwrap_or_default(),
-                warp: self.warp.unwrap_or_default(),
-                mirror: self.mirror.unwrap_or_default(),
-                gain: self.gain.unwrap_or_default(),
-                noise: self.noise.unwrap_or_default(),
-            },
-        }
-    }
-
-    fn to_bthowen(&self) -> Bthowen {
-        let default = Bthowen::default();
-        Bthowen {
-            entries: self.entries.unwrap_or(default.entries),
-            hashes: self.hashes.unwrap_or(default.hashes),
-            hash: self.hash.unwrap_or(default.hash),
-            features: self.features.unwrap_or(default.features),
-            shift: self.shift.unwrap_or(default.shift),
-            corruption: self.corruption.unwrap_or(default.corruption),
-            greedy: (self.select == Some(SelectionName::Greedy)).then(|| self.to_greedy()),
-        }
-    }
-
-    fn to_greedy(&self) -> Greedy {
-        let overlap = self.overlap.unwrap_or(Greedy::default().overlap);
-        Greedy { criteria: self.to_criteria(), overlap }
-    }
-
-    fn to_criteria(&self) -> Criteria {
-        let default = Criteria::default();
-        Criteria {
-            alpha: self.alpha.unwrap_or(default.alpha),
-            beta: self.beta.unwrap_or(default.beta),
-            keep: self.keep.and_then(NonZeroUsize::new),
-        }
+        others != Self::default()
     }
 }
