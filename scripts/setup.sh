@@ -3,7 +3,8 @@
 set -eu
 . ./scripts/env.sh
 
-RUST=1.96.0
+RUST=1.100
+NODE=26
 TRUNK=0.21.14
 WASM=wasm32-unknown-unknown
 
@@ -46,8 +47,8 @@ rust_is_complete() {
 
 site() {
     if ! rust_is_complete; then
-        conda conda "rust=$RUST" "rust-std-$WASM=$RUST" "rust-src=$RUST" "trunk=$TRUNK" ||
-            { has rustup && within 180 rustup target add $WASM && within 180 rustup component add rust-src clippy rustfmt; } ||
+        { has rustup && within 180 rustup target add $WASM && within 180 rustup component add rust-src clippy rustfmt; } ||
+            conda conda "rust>=$RUST" "rust-std-$WASM" rust-src ||
             stop "run \`rustup target add $WASM && rustup component add rust-src clippy rustfmt\`"
     fi
     has trunk || conda extra "trunk=$TRUNK" || cargo install --locked --root .tools trunk --version $TRUNK
@@ -58,7 +59,8 @@ site() {
         CARGO_PROFILE_DEV_DEBUG=false CARGO_PROFILE_DEV_OPT_LEVEL=1 cargo install --locked --debug --root .tools \
             wasm-bindgen-cli --version "$bindgen" --no-default-features --bin wasm-bindgen
     fi
-    node -e 'process.exit(Number(parseInt(process.versions.node) < 20))' 2>/dev/null || conda extra nodejs || system nodejs npm
+    node -e "process.exit(Number(parseInt(process.versions.node) < $NODE))" 2>/dev/null ||
+        conda extra "nodejs>=$NODE" || stop "install Node.js $NODE or later"
 }
 
 tests() {

@@ -19,6 +19,7 @@ mod limit;
 pub(crate) mod v1;
 pub(crate) mod v2;
 
+use postcard::{DecodeError, DeserializerError, UnexpectedEnd};
 use serde::{Deserialize, Serialize};
 use std::fmt;
 
@@ -140,7 +141,9 @@ pub(crate) trait Stored: Serialize + Sized {
     }
 
     fn encode(&self) -> Vec<u8> {
-        postcard::to_extend(self, Self::header().to_vec()).expect("a vector has room for anything")
+        let mut bytes = Self::header().to_vec();
+        postcard::to_extend(self, &mut bytes).expect("a vector has room for anything");
+        bytes
     }
 
     fn decode<'a>(bytes: &'a [u8]) -> Result<Self, FormatError>
@@ -163,7 +166,9 @@ pub(crate) trait Stored: Serialize + Sized {
         };
         let (value, rest) =
             postcard::take_from_bytes::<Self>(body).map_err(|error| match error {
-                postcard::Error::DeserializeUnexpectedEnd => FormatError::Truncated(Self::KIND),
+                DeserializerError::Decode(DecodeError::Pop(UnexpectedEnd { .. })) => {
+                    FormatError::Truncated(Self::KIND)
+                }
                 _ => FormatError::Damaged(Self::KIND),
             })?;
         let used = &bytes[..bytes.len() - rest.len()];

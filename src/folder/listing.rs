@@ -108,7 +108,7 @@ type Found = (File, Result<Contents, DiskFault>);
 /// Every file in name order, with what it holds. A link to a folder is listed, and not entered.
 pub(super) fn walk(folder: &Path) -> Result<Vec<Found>, DiskError> {
     let file = |path: &Path| {
-        let relative = path.strip_prefix(folder).ok().filter(|relative| *relative != "");
+        let relative = path.strip_prefix(folder).ok().filter(|relative| !relative.is_empty());
         let steps: Vec<_> =
             relative.unwrap_or(path).iter().map(|step| step.to_string_lossy()).collect();
         let name = if relative.is_some() { steps.join("/") } else { path.display().to_string() };

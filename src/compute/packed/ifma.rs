@@ -89,6 +89,7 @@ impl<F: Pasta> Ifma<F> {
 
     #[inline]
     #[target_feature(enable = "avx512f,avx512ifma")]
+    #[expect(clippy::needless_range_loop, reason = "a limb's index is also its column")]
     fn product(a: &Self, b: &Self) -> Self {
         let mut columns = [all(0); 2 * COUNT];
         for i in 0..COUNT {
@@ -105,6 +106,7 @@ impl<F: Pasta> Ifma<F> {
     /// Each product of two different limbs is made once, and doubled.
     #[inline]
     #[target_feature(enable = "avx512f,avx512ifma")]
+    #[expect(clippy::needless_range_loop, reason = "a limb's index is also its column")]
     fn squared(a: &Self) -> Self {
         let mut columns = [all(0); 2 * COUNT];
         for i in 0..COUNT {

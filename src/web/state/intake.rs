@@ -268,7 +268,7 @@ impl State {
         let mut selected = None;
         if checks.is_empty() {
             checks = mem::take(&mut self.checks.all);
-            selected = Some(self.checks.selected).filter(|_| openings.len() == 1);
+            selected = (openings.len() == 1).then_some(self.checks.selected);
         }
         let shown = attach(openings, &mut checks, selected);
         self.start_checks(checks);
