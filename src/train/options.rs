@@ -2,7 +2,7 @@
 
 use super::{
     TrainError,
-    recipe::{MethodName, Overrides, Recipe, RecipeFile},
+    recipe::{MethodName, Overrides, Recipe, RecipeFile, SelectionName},
     teacher::TeacherFile,
 };
 use crate::{
@@ -54,7 +54,7 @@ impl TrainOptions {
             InputKind::Table(_) => self.method_for_table(Some(task)),
             _ => given.method.unwrap_or(MethodName::Gradient),
         };
-        let base = match (method, task) {
+        let mut base = match (method, task) {
             (MethodName::Boost, Task::Regression) => Overrides::suited_to_boosting(kind, 1),
             (MethodName::Boost, Task::Classification) => {
                 Overrides::suited_to_boosting(kind, Dataset::classes(datasets).len())
@@ -62,6 +62,10 @@ impl TrainOptions {
             _ if self.recipe.is_some() => Overrides::default(),
             _ => Overrides::suited_to(method, kind, datasets.iter().map(Dataset::count).sum()),
         };
+        // Only filters whose votes are bits can be judged one at a time.
+        if given.select.is_some_and(|select| select != SelectionName::All) {
+            base.vote_bits = None;
+        }
         given.over(base).to_recipe(kind)
     }
 

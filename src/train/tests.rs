@@ -68,9 +68,11 @@ fn accuracy(model: &Model) -> f64 {
 #[test]
 fn every_method_learns_and_repeats_on_any_number_of_threads() {
     let moves = "turn = 0.1, scale = 0.1, shear = 0.1, shift = 0.5, warp = 0.3, mirror = 0.5";
-    let cases: [(&[&str], Option<usize>); 11] = [
+    let cases: [(&[&str], Option<usize>); 13] = [
         (&[GRADIENT], Some(150)),
         (&[GRADIENT, moves, "rewire = 0.3, gain = 0.2, noise = 9, epochs = 30"], Some(150)),
+        (&[GRADIENT, "differences = 0.5"], Some(150)),
+        (&[GRADIENT, "differences = 0.75, vote-bits = 3, rewire = 0.3"], Some(150)),
         (&[GRADIENT, "pool = 'average', pool-side = 2, levels = 7"], Some(150)),
         (&[GRADIENT, "select = 'qubo', keep = 40"], Some(40)),
         (&[GRADIENT, "method = 'bifurcation', filters = 30"], Some(30)),
@@ -91,6 +93,19 @@ fn every_method_learns_and_repeats_on_any_number_of_threads() {
         assert!(filters.is_none_or(|filters| model.filters() == filters), "{layers:?}");
         assert_eq!(model.digest(), on(3).digest(), "{layers:?}");
     }
+}
+
+#[test]
+fn pictures_get_differences_and_probabilities_unless_filters_are_selected() {
+    let model = Model::train(&bars(300, 0)).unwrap();
+    let wires = &model.parts().wires;
+    let differences = wires.iter().filter(|wire| matches!(wire, Wire::Difference { .. })).count();
+    assert!(differences > wires.len() / 2 && model.numbers().unwrap().entry_bits() == 3);
+    assert!(model.scale().is_some() && accuracy(&model) > 0.85);
+
+    let settings = RecipeFile::parse(b"select = 'qubo'\nkeep = 9").unwrap().settings;
+    let recipe = TrainOptions { settings, ..Default::default() }.recipe_for(&[bars(300, 0)]);
+    assert!(matches!(recipe.unwrap().method, Method::Gradient(Gradient { vote_bits: 1, .. })));
 }
 
 #[test]

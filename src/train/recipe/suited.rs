@@ -53,11 +53,15 @@ fn for_gradient(kind: &InputKind, samples: usize) -> Overrides {
             ..RecipeFile::named("digits").expect("it is built in").settings
         },
         InputKind::Picture { colour, .. } => Overrides {
-            filters: Some(2000),
-            sharpness: Some(1.5),
-            margin: Some(1.5),
-            levels: Some(5),
-            window: Some(if *colour { 4 } else { 6 }),
+            // A colour picture's bytes alone take the rows for more filters.
+            filters: Some(if *colour { 2000 } else { 1000 }),
+            differences: Some(0.75),
+            vote_bits: Some(3),
+            rate: Some(0.3),
+            sharpness: Some(2.5),
+            margin: Some(1.0),
+            levels: Some(7),
+            window: Some(if *colour { 3 } else { 4 }),
             shift: Some(1.0),
             gain: Some(0.1),
             rewire: Some(0.3),
