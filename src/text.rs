@@ -17,10 +17,15 @@ pub fn quoted(text: &str) -> String {
     format!("\"{}\"", visible(&text.replace('\\', "\\\\").replace('"', "\\\"")))
 }
 
-/// A value to six digits, which is as many as people read.
+/// A value to six digits, which is as many as people read, or to its whole part if that is longer.
 pub fn rounded(value: f64) -> String {
-    let digits = format!("{value:.5e}");
-    number(digits.parse().unwrap_or(value))
+    if value != 0.0 && !(1e-4..1e15).contains(&value.abs()) {
+        return format!("{value:.5e}");
+    }
+    let places = [1e-3, 1e-2, 1e-1, 1.0, 1e1, 1e2, 1e3, 1e4, 1e5];
+    let decimals = places.iter().filter(|&&place| value.abs() < place).count();
+    let text = format!("{value:.decimals$}");
+    if decimals == 0 { text } else { text.trim_end_matches('0').trim_end_matches('.').to_owned() }
 }
 
 /// Every digit of a number, but unlike `Display`, not 300 zeros.
@@ -49,7 +54,11 @@ mod tests {
 
     #[test]
     fn numbers_are_short() {
-        assert_eq!([5.636_999_96, -3.0, 123_456_789.0].map(rounded), ["5.637", "-3", "123457000"]);
+        assert_eq!(
+            [5.636_999_96, -30.0, 123_456_780.4].map(rounded),
+            ["5.637", "-30", "123456780"]
+        );
+        assert_eq!([0.0, 0.001_234_567, 2e-9].map(rounded), ["0", "0.00123457", "2.00000e-9"]);
         assert_eq!([1e-300, 0.05].map(number), ["1e-300", "0.05"]);
     }
 

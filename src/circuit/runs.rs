@@ -5,7 +5,7 @@
 
 use super::{columns::Layout, planner::NoCircuit, ram::SLOT_BITS};
 use crate::model::{Model, Numbers};
-use std::{collections::BTreeMap, ops::Range};
+use std::ops::Range;
 
 /// Classes whose bit votes share a slot, a byte each.
 const BIT_GROUP: usize = SLOT_BITS / 8;
@@ -72,11 +72,17 @@ type Peaks = (usize, Vec<u32>);
 
 /// Narrow lanes hold more classes in a row, but need shorter runs. Each span gets the cheapest.
 fn of_numbers(model: &Model, numbers: &Numbers) -> Vec<Run> {
-    let mut by_span = BTreeMap::<_, Vec<Peaks>>::new();
+    // These are in order of their spans' first classes, and then of their last.
+    let mut by_span: Vec<((usize, usize), Vec<Peaks>)> = Vec::new();
     for (filter, table) in numbers.tables(model.parts().fan_in).enumerate() {
+        let span = (table.span.start, table.span.end);
+        let place =
+            by_span.binary_search_by_key(&span, |(span, _)| *span).unwrap_or_else(|place| {
+                by_span.insert(place, (span, Vec::new()));
+                place
+            });
         let peaks = table.span.clone().map(|class| table.column(class).fold(0, u32::max));
-        let filters = by_span.entry((table.span.start, table.span.end)).or_default();
-        filters.push((filter, peaks.collect()));
+        by_span[place].1.push((filter, peaks.collect()));
     }
 
     let cost = |runs: &Vec<Run>| -> usize {

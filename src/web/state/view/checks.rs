@@ -14,9 +14,8 @@ use crate::{
     input::InputKind,
     model::Model,
     text,
-    verifier::{Accepted, Cause},
+    verifier::{Accepted, Cause, Finding},
 };
-use std::collections::BTreeMap;
 
 pub(super) fn all(state: &State, view: &mut View) {
     let checks = &state.checks;
@@ -176,12 +175,17 @@ fn summary(model: &Model, accepted: &Accepted, view: &mut View) {
 
 /// Each result that is claimed, and in an aggregate, how often.
 fn answers(accepted: &Accepted) -> Vec<Node> {
-    let mut counts = BTreeMap::<_, usize>::new();
+    let mut counts: Vec<(&Finding, usize)> = Vec::new();
     for claim in &accepted.claims {
-        *counts.entry((claim.class, &claim.result)).or_default() += 1;
+        // Classes are in their order. Values are too many to count, so only neighbours are.
+        let place = counts.partition_point(|(earlier, _)| earlier.class <= claim.class);
+        match counts[..place].last_mut() {
+            Some((same, count)) if same.result == claim.result => *count += 1,
+            _ => counts.insert(place, (claim, 1)),
+        }
     }
     let mut answers = Vec::new();
-    for ((_, result), count) in counts {
+    for (Finding { result, .. }, count) in counts {
         answers.push(Node::text("bdi", result));
         if accepted.claims.len() > 1 {
             answers.push(Node::text("small", &format!("× {count}")));
