@@ -156,8 +156,13 @@ impl Problem {
 
     /// Among many classes, few rows have much to say about any one.
     fn rows_per_tree(&self) -> f32 {
-        let share = (2.0 / self.targets.outputs() as f32).clamp(0.1, 0.4);
+        let most = if self.has_few_rows() { 0.7 } else { 0.4 };
+        let share = (2.0 / self.targets.outputs() as f32).clamp(0.1, most);
         share * self.targets.rows() as f32
+    }
+
+    fn has_few_rows(&self) -> bool {
+        self.targets.rows() <= MANY_ROWS
     }
 
     fn has_classes(&self) -> bool {

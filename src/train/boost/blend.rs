@@ -4,11 +4,13 @@ use super::{HIGHEST_RATE, Problem, booster::Sum, steps::Steps, trial::Trial};
 use rand::Rng;
 
 /// The last run takes up to this many steps for each of a trial's, which averages out their noise.
-const FINER: usize = 3;
+const FINER: usize = 8;
 /// Where styles must share the filters, one step may stand for up to this many.
 const COARSER: f32 = 1.5;
 /// The last run goes this much further than a trial, since it has more rows.
 const FURTHER: f32 = 1.1;
+/// More rows help most where they are few.
+const FURTHER_ON_FEW_ROWS: f32 = 1.3;
 
 /// The mean of some trials.
 pub(super) struct Blend<'a>(Vec<&'a Trial>);
@@ -48,9 +50,10 @@ impl<'a> Blend<'a> {
         let shares = self.0.iter().map(|trial| 1 + spare * trial.rounds / self.rounds());
         steps.start_stage(shares.clone().sum());
 
+        let further = if problem.has_few_rows() { FURTHER_ON_FEW_ROWS } else { FURTHER };
         let mut blended = vec![Sum::default(); problem.targets.outputs()];
         for (trial, rounds) in self.0.iter().zip(shares) {
-            let distance = FURTHER * problem.rate * trial.rounds as f32;
+            let distance = further * problem.rate * trial.rounds as f32;
             let rate = (distance / rounds as f32).min(HIGHEST_RATE.max(problem.rate));
             let sums = problem.run(trial.style, rounds, rate, rng, steps);
             if steps.is_stopped() {
