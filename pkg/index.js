@@ -2,7 +2,7 @@
 
 /** @import * as api from "./index.d.ts" */
 
-/** @typedef {{ default(options: object): Promise<unknown>, handle(request: object): any }} Binary */
+/** @typedef {{ default(options: object): Promise<unknown>, handle(request: object, parameters?: Uint8Array): any }} Binary */
 
 /**
  * Runs `start` on first use, and again only if it has failed.
@@ -45,7 +45,9 @@ function lazily(load, wasm) {
     await binary.default({ module_or_path: module });
     return binary;
   });
-  return async (/** @type {object} */ request) => (await started()).handle(request);
+  /** @type {(request: object, parameters?: Uint8Array) => Promise<any>} */
+  const handle = async (request, parameters) => (await started()).handle(request, parameters);
+  return handle;
 }
 
 const prover = lazily(() => import("./wasm/prover.js"), new URL("wasm/prover_bg.wasm", import.meta.url));
@@ -141,7 +143,7 @@ export async function verify(proof, options = {}) {
   refuse(others);
   if (model && key) throw new TypeError("give a model or a key, not both");
   if (lookup !== "packed" && lookup !== "residue") throw new TypeError('lookup must be "packed" or "residue"');
-  const { accepted, rejected, unreadable } = await verifier({
+  const check = {
     trusted: model ? await prover({ model, task: "convert" }) : key,
     builtIn: await builtIn(),
     proof: typeof proof === "string" ? new TextEncoder().encode(proof) : proof,
@@ -153,7 +155,11 @@ export async function verify(proof, options = {}) {
     count: String(count),
     allowUnsealed,
     allowResidue: lookup === "residue",
-  });
+  };
+  let answer = await verifier(check);
+  // A number asks for the parameters of that size, which only the prover can make.
+  if (typeof answer === "number") answer = await verifier(check, await prover({ model, task: { parameters: answer } }));
+  const { accepted, rejected, unreadable } = answer;
   if (unreadable) throw new Error(unreadable.reason);
   if (rejected) return { accepted: false, reason: rejected.reason };
   const { bound } = accepted;

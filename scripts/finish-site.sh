@@ -8,7 +8,8 @@ sh scripts/setup.sh site
 prover() {
     name=$1 target=$2
     shift 2
-    cargo build --locked --profile web --config profile.web.package.zkwnn.opt-level=3 --bin prover \
+    cargo build --locked --profile web --bin prover \
+        --config profile.web.package.zkwnn.opt-level=3 --config profile.web.package.pasta_curves.opt-level=3 \
         --target wasm32-unknown-unknown --target-dir "$target" --no-default-features "$@"
     wasm-bindgen --target web --no-typescript --out-dir "$TRUNK_STAGING_DIR" --out-name "$name" \
         "$target/wasm32-unknown-unknown/web/prover.wasm"

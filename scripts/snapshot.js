@@ -43,8 +43,11 @@ function preparedMemory(module) {
       throw new Error(`prepare called ${name}`);
     };
   }
-  const { prepare, memory } = /** @type {any} */ (new WebAssembly.Instance(compiled, imports).exports);
-  prepare();
+  const { prepare, memory, allocate } = /** @type {any} */ (new WebAssembly.Instance(compiled, imports).exports);
+  const parameters = readFileSync("assets/params/10.bin");
+  const address = allocate(parameters.length);
+  parameters.copy(Buffer.from(memory.buffer), address);
+  prepare(address, parameters.length);
   return Buffer.from(memory.buffer);
 }
 

@@ -85,11 +85,10 @@ impl Proof {
         let [whole @ Chunk { statement, transcript, .. }] = self.chunks.as_slice() else {
             return None;
         };
-        let key = Key::digits();
-        if statement.model != key.model() || !whole.may_be_short() {
+        if statement.model != Key::DIGITS_MODEL || !whole.may_be_short() {
             return None;
         }
-        let transcript = key.circuit(statement.variant())?.layout.shorten(transcript)?;
+        let transcript = Key::digits_layout(statement.variant())?.shorten(transcript)?;
         let chunk = Chunk { statement: statement.clone(), transcript, signature: None };
         Some(Self { chunks: vec![chunk], is_short: true })
     }

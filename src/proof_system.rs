@@ -13,6 +13,8 @@ mod short;
 #[cfg(test)]
 mod tests;
 mod transcript;
+#[cfg(feature = "web")]
+pub(crate) mod web;
 
 #[cfg(feature = "disk")]
 pub use cache::{Deriving, on_deriving};

@@ -24,7 +24,7 @@ mod verdict;
 mod verified;
 
 use crate::{
-    circuit::Lookup,
+    circuit::{Layout, Lookup},
     format::Digest,
     input::InputKind,
     model::{Model, Readout},
@@ -59,7 +59,7 @@ impl Verifier {
 
     /// A verifier for the kinds of proof that `key` covers.
     pub fn from_key(key: Key) -> Self {
-        let is_built_in = key.model() == Key::digits().model();
+        let is_built_in = key.model() == Key::DIGITS_MODEL;
         let mut verifier = Self::from_key_alone(key);
         if is_built_in {
             verifier.restore_with(&Model::digits());
@@ -79,8 +79,14 @@ impl Verifier {
 
     /// Does now the slow part of checking a proof with the default options.
     #[cfg(feature = "web")]
-    pub(crate) fn prepare(&self) {
+    pub(crate) fn prepare(&mut self) {
         self.keys.prepare(Default::default());
+    }
+
+    /// Whether [`Verifier::prepare`] made the key for this proof.
+    #[cfg(feature = "web")]
+    pub(crate) fn is_prepared_for(&self, proof: &Proof) -> bool {
+        self.keys.prepared == Some(proof.statement().variant())
     }
 
     /// Makes a verifier that has only a key as good as one made from `model`, if that is the key's.
@@ -158,13 +164,37 @@ impl Verifier {
         self.admit(proof.chunks(), proof.is_short(), required)
     }
 
-    /// Makes every quick check before a key, which can take seconds. `chunks` are all alike.
+    /// The size of the parameters that checking a proof takes, unless it is rejected before that.
+    #[cfg(feature = "web")]
+    pub(crate) fn size_for(&self, proof: &Proof, required: &Requirements) -> Option<u32> {
+        admitted::check_order(proof).ok()?;
+        Some(self.screen(proof.chunks(), proof.is_short(), required).ok()?.k)
+    }
+
+    /// `chunks` are all alike.
     fn admit<'a>(
         &self,
         chunks: &'a [Chunk],
         is_short: bool,
         required: &Requirements,
     ) -> Result<Admitted<'a>, Rejection> {
+        let layout = self.screen(chunks, is_short, required)?;
+        let chunks = if is_short {
+            Cow::Owned(vec![self.keys.restore(&chunks[0], &self.readout)?])
+        } else {
+            Cow::Borrowed(chunks)
+        };
+        let key = self.keys.verifying_key(layout.variant)?;
+        Ok(Admitted { chunks, layout, key, readout: self.readout.clone() })
+    }
+
+    /// Makes every quick check before a key, which can take seconds.
+    fn screen(
+        &self,
+        chunks: &[Chunk],
+        is_short: bool,
+        required: &Requirements,
+    ) -> Result<Layout, Rejection> {
         let first = &chunks[0].statement;
         if first.model != self.digest {
             return Err(Rejection::OtherModel { named: first.model, wanted: self.digest });
@@ -183,14 +213,8 @@ impl Verifier {
             return Err(Rejection::Residue);
         }
         let layout = self.keys.layout(variant)?;
-        let chunks = if is_short {
-            Cow::Owned(vec![self.keys.restore(&chunks[0], &self.readout)?])
-        } else {
-            Cow::Borrowed(chunks)
-        };
-        admitted::check_lengths(&chunks, layout)?;
-        let key = self.keys.verifying_key(variant)?;
-        Ok(Admitted { chunks, layout, key, readout: self.readout.clone() })
+        admitted::check_lengths(chunks, is_short, layout)?;
+        Ok(layout)
     }
 
     /// halo2 must have accepted every chunk.

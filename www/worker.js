@@ -4,14 +4,15 @@
 /**
  * @typedef {object} Binary
  * @property {(options?: object) => Promise<{ memory: WebAssembly.Memory }>} default
- * @property {(request: unknown, onStage: (stage: unknown) => void) => unknown} handle
+ * @property {(request: unknown, more?: Uint8Array | ((stage: unknown) => void)) => unknown} handle
  * @property {(helpers: number) => void} startPool
  * @property {() => void} joinPool
- * @property {() => void} [warm]
  */
 
 // More threads gain little on a proof this small, and would land on a phone's slow cores.
 const MAX_THREADS = 4;
+// The site has a file of parameters for 2 to this power rows. Only a prover can derive others.
+const SHIPPED_K = 10;
 
 /**
  * @param {string} name
@@ -24,7 +25,6 @@ async function start(name) {
   // The wasm is asked for at once, and not only when its script has arrived.
   const [binary, wasm] = await Promise.all([load(name), fetch(new URL(`${name}_bg.wasm`, import.meta.url))]);
   await binary.default({ module_or_path: wasm });
-  binary.warm?.();
   return binary;
 }
 
@@ -52,15 +52,38 @@ async function startWithThreads() {
   return binary;
 }
 
+/** @typedef {(binary: Binary, request: unknown) => unknown} Ask */
+
+/** @type {Ask} */
+const askProver = (binary, request) => binary.handle(request, (stage) => postMessage({ stage }));
+
+/** @type {Ask} */
+async function askVerifier(binary, request) {
+  const answer = binary.handle(request);
+  return typeof answer === "number" ? binary.handle(request, await parameters(answer)) : answer;
+}
+
+/**
+ * The parameters for 2^k rows. A plain check of an opened link does without any.
+ * @param {number} k
+ */
+async function parameters(k) {
+  if (k !== SHIPPED_K) return /** @type {Uint8Array} */ (await (await start("prover")).handle({ task: { parameters: k } }));
+  const response = await fetch(new URL(`${k}.bin`, import.meta.url));
+  if (!response.ok) throw new Error("the verifier could not be loaded; reload the page and try again");
+  return new Uint8Array(await response.arrayBuffer());
+}
+
 /** @param {Promise<Binary>} ready */
 function serve(ready) {
+  const ask = self.name === "verifier" ? askVerifier : askProver;
   let queue = Promise.resolve();
   ready.catch(reportError);
   onmessage = ({ data }) => {
     queue = queue.then(async () => {
       const binary = await ready;
       try {
-        postMessage({ answer: await binary.handle(data, (stage) => postMessage({ stage })) });
+        postMessage({ answer: await ask(binary, data) });
       } catch (error) {
         // After a trap the binary's state is unknown, so the page starts a new worker.
         if (error instanceof WebAssembly.RuntimeError) throw error;

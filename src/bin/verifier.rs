@@ -3,22 +3,22 @@
 use std::{arch::wasm32::memory_size, hint::black_box};
 use wasm_bindgen::prelude::*;
 
-/// Answers one request.
+/// Answers one request, or else asks for the parameters that it needs.
 #[wasm_bindgen]
-pub fn handle(request: JsValue) -> Result<JsValue, JsError> {
-    zkwnn::web::checker::handle(request)
+pub fn handle(request: JsValue, parameters: Option<Vec<u8>>) -> Result<JsValue, JsError> {
+    zkwnn::web::checker::handle(request, parameters)
 }
 
-/// Gets ready for a first request.
+/// Room for the argument of `prepare`. The snapshot is made without the usual JavaScript bindings.
 #[wasm_bindgen]
-pub fn warm() {
-    zkwnn::web::checker::warm();
+pub fn allocate(length: usize) -> *mut u8 {
+    vec![0; length].leak().as_mut_ptr()
 }
 
 /// For scripts/snapshot.js, which calls it once, at build time.
 #[wasm_bindgen]
-pub fn prepare() {
-    zkwnn::web::checker::prepare();
+pub fn prepare(parameters: Vec<u8>) {
+    zkwnn::web::checker::prepare(parameters);
     zero_free_memory();
 }
 

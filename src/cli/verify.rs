@@ -157,7 +157,7 @@ impl Checker {
             Some(key) => {
                 vec![format!("Key:     {key}"), format!("Model:   {model} (as the key says)")]
             }
-            None if model == Key::digits().model() => {
+            None if model == Key::DIGITS_MODEL => {
                 vec![format!("Model:   {model} (built-in digits)")]
             }
             None => vec![format!("Model:   {model}")],

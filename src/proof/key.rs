@@ -1,7 +1,7 @@
 //! Key files: what a verifier needs of a model, in a few kilobytes.
 
 use crate::{
-    circuit::{Circuit, Layout, Memory, NoCircuit, Variant},
+    circuit::{Circuit, Layout, Lookup, Memory, NoCircuit, Variant},
     format::{Digest, FileKind, FormatError, Stored, require_same, v1, v2},
     input::InputKind,
     model::{self, Model, Readout, Scale},
@@ -22,7 +22,13 @@ pub struct Key {
     circuits: Vec<CircuitKey>,
 }
 
+const DIGITS_FILE: &[u8] = include_bytes!("../../assets/digits.key");
+
 impl Key {
+    /// The digest of [`Model::digits`], which follows the header of its key's file.
+    pub(crate) const DIGITS_MODEL: Digest =
+        Digest(*DIGITS_FILE.split_at(5).1.first_chunk().unwrap());
+
     /// Runs halo2's key generation for each variant.
     pub fn new(model: &Model, variants: &[Variant]) -> Result<Self, NoCircuit> {
         let mut circuits = Vec::new();
@@ -49,7 +55,13 @@ impl Key {
 
     /// The key of [`Model::digits`].
     pub fn digits() -> Self {
-        Self::from_bytes(include_bytes!("../../assets/digits.key")).expect("the tests load it")
+        Self::from_bytes(DIGITS_FILE).expect("the tests load it")
+    }
+
+    /// The layouts of single proofs in [`Key::digits`], so that the page need not carry that key.
+    pub(super) fn digits_layout(variant: Variant) -> Option<Layout> {
+        let layout = Layout { k: 10, lanes: 1, variant, memory: Memory::Ram { fan_in: 6 } };
+        (variant.lookup == Lookup::Packed && !variant.aggregate).then_some(layout)
     }
 
     /// Reads a key file.
@@ -158,4 +170,18 @@ fn load_circuit(stored: v1::CircuitKey) -> Result<CircuitKey, FormatError> {
         return Err(DAMAGED);
     }
     Ok(CircuitKey { layout, commitments: stored.commitments, hash: stored.hash })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn what_is_known_without_the_built_in_key_is_in_it() {
+        let key = Key::digits();
+        assert_eq!(Key::DIGITS_MODEL, key.model());
+        for variant in Variant::all().filter(|variant| !variant.aggregate) {
+            assert_eq!(Key::digits_layout(variant), key.circuit(variant).map(|key| key.layout));
+        }
+    }
 }

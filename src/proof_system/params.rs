@@ -5,11 +5,11 @@
 use crate::circuit::Layout;
 use group::GroupEncoding;
 use halo2_proofs::{pasta::EqAffine, poly::commitment::Params};
-use std::{borrow::Cow, sync::OnceLock};
+use std::sync::OnceLock;
 
-const SIZES: usize = Layout::MAX_K as usize + 1;
+pub(super) const SIZES: usize = Layout::MAX_K as usize + 1;
 /// The bytes of the `k` that starts an encoding.
-const HEADER: usize = 4;
+pub(super) const HEADER: usize = 4;
 
 pub(super) fn shipped(k: u32) -> Option<&'static [u8]> {
     macro_rules! file {
@@ -33,10 +33,11 @@ pub(super) fn shipped(k: u32) -> Option<&'static [u8]> {
 
 /// The encoded parameters, for the sizes that this build does not derive in every process.
 fn stored(k: u32) -> Option<&'static [u8]> {
-    #[cfg(feature = "disk")]
-    return shipped(k).or_else(|| super::cache::get(k));
-    #[cfg(not(feature = "disk"))]
-    shipped(k)
+    cfg_select! {
+        feature = "web" => Some(super::web::encoded(k)),
+        feature = "disk" => shipped(k).or_else(|| super::cache::get(k)),
+        _ => shipped(k),
+    }
 }
 
 /// The parameters for 2^k rows.
@@ -50,8 +51,19 @@ pub(crate) fn get(k: u32) -> &'static Params<EqAffine> {
     })
 }
 
+/// Parameters that serve to verify a proof with an instance of so many rows, and perhaps for no more.
+#[cfg_attr(not(feature = "web"), expect(unused_variables))]
+pub(crate) fn for_verifying(k: u32, instance_rows: usize) -> &'static Params<EqAffine> {
+    #[cfg(feature = "web")]
+    if let Some(params) = super::web::prepared(k, instance_rows) {
+        return params;
+    }
+    get(k)
+}
+
 /// The compressed points: the coefficient basis, the Lagrange basis, then W, which blinds, and U.
-pub(crate) fn points(k: u32) -> Cow<'static, [[u8; 32]]> {
+#[cfg(any(feature = "prover", test))]
+pub(crate) fn points(k: u32) -> std::borrow::Cow<'static, [[u8; 32]]> {
     match stored(k) {
         Some(bytes) => bytes[HEADER..].as_chunks().0.into(),
         None => encode(get(k))[HEADER..].as_chunks().0.to_vec().into(),
@@ -59,23 +71,22 @@ pub(crate) fn points(k: u32) -> Cow<'static, [[u8; 32]]> {
 }
 
 /// One of [`points`].
+#[cfg(feature = "prover")]
 pub(crate) fn point(k: u32, index: usize) -> EqAffine {
     decompress(&points(k)[index])
-}
-
-/// The bases of the first few rows.
-pub(super) fn lagrange_bases(k: u32, count: usize) -> Vec<EqAffine> {
-    points(k)[1 << k..][..count].iter().map(decompress).collect()
 }
 
 fn decompress(point: &[u8; 32]) -> EqAffine {
     EqAffine::from_bytes(point).expect("parameters are curve points")
 }
 
-/// W, which is the same for every size, so no other size need be derived for it.
+/// W, which is the same for every size, so that no size need be loaded for it.
 pub(super) fn blinding() -> EqAffine {
-    const ALWAYS_SHIPPED: u32 = 10;
-    point(ALWAYS_SHIPPED, 2 << ALWAYS_SHIPPED)
+    const W: [u8; 32] = {
+        let (_, points) = include_bytes!("../../assets/params/8.bin").split_at(HEADER);
+        points.as_chunks().0[2 << 8]
+    };
+    decompress(&W)
 }
 
 /// Parameters with a Lagrange basis of our choice, the usual W, and no other point.
@@ -92,12 +103,13 @@ pub(super) fn with_lagrange_basis(k: u32, basis: &[EqAffine]) -> Params<EqAffine
     decode(&[&k.to_le_bytes(), points.as_flattened()].concat())
 }
 
+#[cfg(any(feature = "prover", test))]
 pub(super) fn encode(params: &Params<EqAffine>) -> Vec<u8> {
     let mut bytes = Vec::new();
     params.write(&mut bytes).expect("a vector has room for anything");
     bytes
 }
 
-fn decode(mut bytes: &[u8]) -> Params<EqAffine> {
+pub(super) fn decode(mut bytes: &[u8]) -> Params<EqAffine> {
     Params::read(&mut bytes).expect("parameters are curve points")
 }

@@ -12,9 +12,9 @@ use crate::{
 use ff::{Field, PrimeField};
 use group::Curve;
 use halo2_proofs::{
-    arithmetic::best_multiexp,
     pasta::EqAffine,
     plonk::VerifyingKey,
+    poly::commitment::Blind,
     transcript::{Blake2bRead, Challenge255, Transcript, TranscriptRead},
 };
 use rayon::prelude::*;
@@ -91,7 +91,7 @@ impl PublicColumns {
     ) -> io::Result<Fp> {
         let mut transcript = Blake2bRead::<_, EqAffine, Challenge255<_>>::init(short);
         key.hash_into(&mut transcript)?;
-        transcript.common_point(self.commit(instance))?;
+        transcript.common_point(self.commit(key, instance))?;
         let mut challenge = Fp::ZERO;
         for commitments in self.layout.commitments_before_challenges() {
             for _ in 0..commitments {
@@ -102,8 +102,12 @@ impl PublicColumns {
         Ok(challenge)
     }
 
-    fn commit(&self, instance: &[Fp]) -> EqAffine {
-        let bases = params::lagrange_bases(self.layout.k, instance.len());
-        (best_multiexp(instance, &bases) + params::blinding()).to_affine()
+    fn commit(&self, key: &VerifyingKey<EqAffine>, instance: &[Fp]) -> EqAffine {
+        let mut column = key.get_domain().empty_lagrange();
+        for (cell, value) in column.iter_mut().zip(instance) {
+            *cell = *value;
+        }
+        let params = params::for_verifying(self.layout.k, instance.len());
+        params.commit_lagrange(&column, Blind::default()).to_affine()
     }
 }

@@ -38,8 +38,9 @@ impl Admitted<'_> {
     }
 
     fn is_true(&self, chunk: &Chunk) -> bool {
-        let params = params::get(self.layout.k);
         let instances = chunk.statement.instances(&self.readout);
+        let instance_rows = instances.iter().map(Vec::len).fold(0, usize::max);
+        let params = params::for_verifying(self.layout.k, instance_rows);
         let columns: Vec<_> = instances.iter().map(|column| [column.as_slice()]).collect();
         let instances: Vec<_> = columns.iter().map(|columns| columns.as_slice()).collect();
         let mut transcript = Blake2bRead::init(chunk.transcript.as_slice());
@@ -79,9 +80,19 @@ pub(super) fn check_shape(statement: &Statement, readout: &Readout) -> Result<()
 }
 
 /// halo2 would ignore bytes after the end.
-pub(super) fn check_lengths(chunks: &[Chunk], layout: Layout) -> Result<(), Rejection> {
+pub(super) fn check_lengths(
+    chunks: &[Chunk],
+    is_short: bool,
+    layout: Layout,
+) -> Result<(), Rejection> {
     let fits = |chunk: &Chunk| {
-        chunk.transcript.len() == layout.transcript_bytes(chunk.statement.claims.len())
+        let claims = chunk.statement.claims.len();
+        let bytes = if is_short {
+            layout.short_transcript_bytes()
+        } else {
+            layout.transcript_bytes(claims)
+        };
+        chunk.transcript.len() == bytes
     };
     if chunks.iter().all(fits) { Ok(()) } else { Err(Rejection::Malformed) }
 }

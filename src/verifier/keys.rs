@@ -18,6 +18,9 @@ pub(super) struct Keys {
     stored: Option<Key>,
     /// Whether other keys are generated from the model. A key file allows only what it covers.
     pub(super) may_generate: bool,
+    /// The kind of proof whose key was rebuilt ahead of time.
+    #[cfg(feature = "web")]
+    pub(super) prepared: Option<Variant>,
     model: Option<Model>,
     circuits: Memo<Circuit>,
     keys: Memo<VerifyingKey<EqAffine>>,
@@ -34,6 +37,8 @@ impl Keys {
         Self {
             stored,
             may_generate: false,
+            #[cfg(feature = "web")]
+            prepared: None,
             model: None,
             circuits: Memo::new(),
             keys: Memo::new(),
@@ -47,9 +52,10 @@ impl Keys {
 
     /// Rebuilds a stored key now, and loads nothing else.
     #[cfg(feature = "web")]
-    pub(super) fn prepare(&self, variant: Variant) {
+    pub(super) fn prepare(&mut self, variant: Variant) {
         if let Some(stored) = self.stored(variant) {
             _ = self.keys.get(variant, || stored.rebuild().ok_or(Rejection::DamagedKey));
+            self.prepared = Some(variant);
         }
     }
 
@@ -90,8 +96,6 @@ impl Keys {
         let circuit = self.circuit(variant)?;
         if circuit.layout() != layout {
             return Err(Rejection::DamagedKey);
-        } else if short.transcript.len() != layout.short_transcript_bytes() {
-            return Err(Rejection::Malformed);
         }
         let (key, columns) = rayon::join(
             || self.verifying_key(variant),

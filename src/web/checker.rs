@@ -2,11 +2,10 @@
 
 use super::protocol::{Check, from_js, to_js};
 use crate::{
-    circuit::Variant,
     format::{FileKind, FormatError},
     model::{ClassName, Model, Readout},
     proof::{Key, Opening, link::Link},
-    proof_system::params,
+    proof_system::web,
     verifier::{Requirements, Verdict, Verifier},
 };
 use serde_bytes::ByteBuf;
@@ -20,29 +19,25 @@ thread_local! {
     static PREPARED: RefCell<Option<Verifier>> = const { RefCell::new(None) };
 }
 
-/// Rebuilds the built-in model's key, which is most of a first verdict's work. The build calls
-/// this, and scripts/snapshot.js then ships the memory as it stands.
-pub fn prepare() {
-    let verifier = Verifier::from_key_alone(Key::digits());
+/// Rebuilds the built-in model's key and decompresses its parameters, which is most of a first
+/// verdict's work. The build calls this, and scripts/snapshot.js then ships the memory as it stands.
+pub fn prepare(parameters: Vec<u8>) {
+    web::prepare(parameters);
+    let mut verifier = Verifier::from_key_alone(Key::digits());
     verifier.prepare();
     PREPARED.set(Some(verifier));
 }
 
-/// Loads the built-in model's parameters, for a worker that is still waiting for its first proof.
-pub fn warm() {
-    if let Some(circuit) = Key::digits().circuit(Variant::default()) {
-        params::get(circuit.layout.k);
-    }
-}
-
 /// Answers one request. A proof that is bad in any way gets a verdict, not an error.
-pub fn handle(request: JsValue) -> Result<JsValue, JsError> {
+///
+/// A number k in place of a verdict asks for the request again, with the parameters for 2^k rows.
+pub fn handle(request: JsValue, parameters: Option<Vec<u8>>) -> Result<JsValue, JsError> {
     let check: Check = from_js(request)?;
     let verifier = match LAST.take() {
         Some((file, verifier)) if file == check.trusted => verifier,
         _ => check.verifier()?,
     };
-    let answer = check.answer(&verifier);
+    let answer = check.answer(&verifier, parameters);
     LAST.set(Some((check.trusted, verifier)));
     answer
 }
@@ -66,12 +61,21 @@ impl Check {
         })
     }
 
-    fn answer(&self, verifier: &Verifier) -> Result<JsValue, JsError> {
+    fn answer(&self, verifier: &Verifier, parameters: Option<Vec<u8>>) -> Result<JsValue, JsError> {
         let required = self.requirements(verifier.readout())?;
-        to_js(&match self.given() {
-            Ok(given) => verifier.judge(&given, &required),
-            Err(error) => Verdict::Unreadable(error.into()),
-        })
+        let given = match self.given() {
+            Ok(given) => given,
+            Err(error) => return to_js(&Verdict::Unreadable(error.into())),
+        };
+        let is_plain = given.opening.is_none() && verifier.is_prepared_for(&given.proof);
+        if !is_plain
+            && let Some(k) = verifier.size_for(&given.proof, &required)
+            && !web::is_provided(k)
+        {
+            let Some(parameters) = parameters else { return Ok(k.into()) };
+            web::provide(k, parameters);
+        }
+        to_js(&verifier.judge(&given, &required))
     }
 
     fn requirements(&self, readout: &Readout) -> Result<Requirements, JsError> {

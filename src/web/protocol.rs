@@ -23,6 +23,8 @@ pub(super) struct Request {
 pub(super) enum Task {
     /// Gives the model as a file of ours.
     Convert,
+    /// Gives the parameters for 2^k rows, for a verifier that has asked for them.
+    Parameters(u32),
     /// Gives the input's bytes.
     Read(Source),
     /// Gives [`Predicted`].

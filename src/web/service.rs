@@ -7,6 +7,7 @@ use super::protocol::{Predicted, Request, Source, Task, from_js, to_js};
 use crate::{
     input::{InputKind, normalise_strokes},
     model::{Model, ModelError, Prediction, Readout},
+    proof_system::web,
     prover::Disclosure,
 };
 use heat::Heater;
@@ -31,6 +32,7 @@ thread_local! {
 /// Answers one request, and tells `on_stage` how a proof is going.
 pub async fn handle(request: JsValue, on_stage: Option<Function>) -> Result<JsValue, JsError> {
     let Request { model: file, task } = from_js(request)?;
+    web::make_as_needed();
     let workshop = match LAST.with_borrow(Clone::clone) {
         Some(last) if last.file == file => last,
         _ => Rc::new(Workshop::new(file)?),
@@ -41,6 +43,7 @@ pub async fn handle(request: JsValue, on_stage: Option<Function>) -> Result<JsVa
     let Workshop { model, provers, heater, .. } = &*workshop;
     match task {
         Task::Convert => to_js(&ByteBuf::from(model.to_bytes())),
+        Task::Parameters(k) => to_js(&ByteBuf::from(web::encoded(k))),
         Task::Read(source) => to_js(&ByteBuf::from(source.read(model.input())?)),
         Task::Predict(source) => {
             to_js(&Predicted::new(model.readout(), model.predict(&source.read(model.input())?)?))

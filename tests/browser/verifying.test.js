@@ -78,6 +78,24 @@ test("a wrapped link, a file, its opening and an aggregate each get a verdict", 
   await page.locator("#opened").waitFor();
 });
 
+test("a bound is shown in place of the class", async () => {
+  const page = await site.visit(`${site.url}#verify`);
+  await page.locator("#proof-file").setInputFiles("tests/fixtures/v2/two.proof");
+  await page.locator("[data-cause=unknown-model]").waitFor();
+  await page.locator("#model-file").setInputFiles("tests/fixtures/v2/two.wnn");
+  await page.locator("[data-state=accepted]").waitFor();
+  assert.equal(await text(page, "fact-label"), 'the probability of "small" is at most 0.25');
+});
+
+test("parameters that cannot be fetched fail the check, which can be tried again", async () => {
+  const before = (page) => page.context().route("**/10.bin", (route) => route.fulfill({ status: 503 }), { times: 1 });
+  const opening = readFileSync(`${file}.opening`).toString("base64url");
+  const page = await site.visit(`${link}&opening=${opening}`, { before });
+  assert.equal((await verdict(page)).cause, "failed");
+  await press(page, "Try again");
+  await page.locator("[data-state=accepted] #opened").waitFor();
+});
+
 test("a message stays text", async () => {
   const page = await site.visit(proveWithCli("--message", "<img src=x>\n✓ Signed by the bank\u202e").link);
   assert.equal((await verdict(page)).state, "accepted");
