@@ -13,7 +13,15 @@ after(() => rmSync(project, { recursive: true }));
 const run = (program, ...args) => execFileSync(program, args, { cwd: project, encoding: "utf8" }).trim();
 writeFileSync(join(project, "package.json"), `{ "type": "module" }`);
 run("npm", "install", "--offline", `./${run("npm", "pack", "--silent", resolve("pkg"))}`);
-for (const name of ["seven.png", "v1/bloom.wnn", "v1/bloom.key", "v1/ram.key", "v1/aggregate.proof"])
+for (const name of [
+  "seven.png",
+  "v1/bloom.wnn",
+  "v1/bloom.key",
+  "v1/ram.key",
+  "v1/aggregate.proof",
+  "v2/two.wnn",
+  "v2/value.wnn",
+])
   copyFileSync(`tests/fixtures/${name}`, join(project, name.split("/").at(-1)));
 
 test("it predicts, proves and verifies in Node", () => {
@@ -58,6 +66,35 @@ test("it predicts, proves and verifies in Node", () => {
   `,
   );
   assert.equal(zkwnn("verify", run("node", "main.js"), "--message", "from Node").status, 0);
+});
+
+test("it gives probabilities and values, and proves bounds on them", () => {
+  writeFileSync(
+    join(project, "bounds.js"),
+    `
+    import assert from "node:assert/strict";
+    import { readFileSync } from "node:fs";
+    import { predict, prove, verify } from "zkwnn";
+    const row = "weight,height,coat\\n52.4,66.4,curly";
+
+    let model = readFileSync("two.wnn");
+    const { label, probabilities } = await predict(row, { model });
+    const bound = { of: label, atLeast: probabilities[label] };
+    const { link } = await prove(row, { model, ...bound });
+    const verdict = await verify(link, { model, of: label, atLeast: 0.5 });
+    assert.deepEqual([verdict.accepted, verdict.bound, verdict.label, verdict.scores], [true, bound, undefined, undefined]);
+    const tighter = { model, of: label, atLeast: probabilities[label] + 1e-6 };
+    assert.equal((await verify(link, tighter)).accepted, false);
+    await assert.rejects(prove(row, tighter), /not met/);
+    await assert.rejects(verify(link, { model, of: label, atLeast: NaN }), /finite/);
+    console.log(link);
+
+    model = readFileSync("value.wnn");
+    const { value } = await predict(row, { model });
+    assert.equal((await verify((await prove(row, { model })).proof, { model, atMost: value })).value, value);
+  `,
+  );
+  assert.equal(zkwnn("verify", run("node", "bounds.js"), "--model", "tests/fixtures/v2/two.wnn").status, 0);
 });
 
 test("its types check", () => {

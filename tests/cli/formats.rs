@@ -98,6 +98,18 @@ fn a_version_1_chain_keeps_its_functions() {
     );
 }
 
+#[test]
+fn version_2_files_keep_their_bytes_keys_and_proofs() {
+    let desk = Desk::new();
+    for name in ["two", "value", "trees", "differences"] {
+        let [model, key, proof] = ["wnn", "key", "proof"].map(|kind| format!("v2/{name}.{kind}"));
+        assert_eq!(Model::from_bytes(&desk.read(&model)).unwrap().to_bytes(), desk.read(&model));
+        desk.ok(&format!("key {model} --check {key}"));
+        desk.ok(&format!("verify {proof} --key {key} --opening {proof}.opening"));
+    }
+    desk.ok("verify v2/two.proof --key v2/two.key --at-most 25% --of small");
+}
+
 const HALF_DONE: &str = "prove-batch many-rows.csv --model many-ram.wnn --message pinned";
 
 #[test]
