@@ -11,6 +11,7 @@ const AUGMENTED = "--shift 1 --corruption 0.1";
 const LARGE = "--method bthowen --levels 6 --entries 8192 --hashes 4";
 const SMALL_RAM = "--filters 100 --fan-in 4 --threshold 100 --window 8 --drop-uninformative 0.05 --validation 0.1";
 const UNAIDED = "--rewire 0 --turn 0 --scale 0 --shear 0 --shift 0 --warp 0 --gain 0 --noise 0 --mirror 0";
+const ONE_BIT = "--vote-bits 1 --differences 0 --rate 0.5 --sharpness 1.5 --margin 1.5";
 const NARROW = `${LARGE} --fan-in 14`;
 
 /** @type {[name: string, data: string, options: string, published: string, seeds: number][]} */
@@ -36,7 +37,7 @@ const RUNS = [
     1,
   ],
   ["Small RAM model, by bifurcation", mnist, `${SMALL_RAM} --method bifurcation`, "", 1],
-  ["The same, by gradient", mnist, `${SMALL_RAM} ${UNAIDED}`, "", 1],
+  ["The same, by gradient", mnist, `${SMALL_RAM} ${UNAIDED} ${ONE_BIT}`, "", 1],
   ["Large on CIFAR-10", cifar, `${LARGE} --fan-in 49`, "43%", 1],
   ["Large on CIFAR-10, 14 inputs a filter", cifar, NARROW, "", 1],
   ["14 inputs, average-pooled", cifar, `${NARROW} --pool average --pool-side 2`, "", 1],
