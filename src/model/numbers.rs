@@ -154,9 +154,11 @@ impl Reals {
         let spread = greatest(highest.iter().copied()) - least(lowest.iter().copied());
         // Rounding can stretch each filter by half a unit at either end, and the biases too.
         let room = f64::from(score_bits).exp2() - self.spans.len() as f64 - 2.0;
-        // A model that is nearly constant must not ask for more digits than its numbers have.
+        // A model that is nearly constant needs no unit far below its numbers' last digit.
         let magnitude = greatest(self.entries.iter().chain(&highest).map(|number| number.abs()));
-        let unit = (spread / room.max(1.0)).max(magnitude * 1e-12).max(self.meaning.least_unit());
+        let unit = (spread / room.max(1.0))
+            .max(magnitude * f64::EPSILON / 1024.0)
+            .max(self.meaning.least_unit());
         libm::ldexp(1.0, libm::frexp(unit).1)
     }
 

@@ -56,7 +56,9 @@ fn no_sum_moves_by_more_than_the_reported_error() {
 
 #[test]
 fn round_and_constant_values_are_kept() {
-    for (entries, bias) in [([-2.5, 7.0], 1e9), ([0.0, 0.0], 5.3), ([0.0, 0.0], 0.0)] {
+    for (entries, bias) in
+        [([-2.5, 7.0], 1e9), ([0.0, 0.125], 1.7e12), ([0.0, 0.0], 5.3), ([0.0, 0.0], 0.0)]
+    {
         let reals = one_filter(Meaning::Value, entries, &[bias]);
         let (model, error) = model(&reals, reals.finest_unit(1, MAX_SCORE_BITS));
         let value = |byte| model.scale().unwrap().value(&model.scores(&[byte; 8]).unwrap());
