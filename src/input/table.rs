@@ -13,6 +13,10 @@ pub(super) use grid::Grid;
 pub(super) use number::looks_numeric;
 use number::{is_missing, is_text};
 
+/// What a column of IDs or row numbers is usually headed.
+const ID_NAMES: [&str; 4] = ["", "id", "index", "unnamed: 0"];
+const ID_FIRST: &str = "the first column looks like an ID, but the model has no column names and would read it; remove it";
+
 /// Why a table, or one of its rows, cannot be used.
 #[derive(Debug, thiserror::Error)]
 pub enum TableError {
@@ -158,6 +162,9 @@ impl Places {
         if has_header && schema.features[0].column.name.is_some() {
             return lacks(&schema.features[0]);
         }
+        if places.would_read_an_id(schema, top) {
+            return fail(ID_FIRST);
+        }
         Ok((places, has_header))
     }
 
@@ -178,6 +185,16 @@ impl Places {
                 schema.width
             ))
         }
+    }
+
+    /// Whether `row` is a header whose first column is an ID, which would push the last feature into
+    /// the label's place.
+    fn would_read_an_id(&self, schema: &Schema, row: &[String]) -> bool {
+        let mut others = std::iter::zip(&schema.features, &self.features).skip(1);
+        self.label.is_some()
+            && self.features[0] == 0
+            && ID_NAMES.iter().any(|name| same_name(name, &row[0]))
+            && others.any(|(feature, &at)| feature.encoding.is_numeric() && is_text(&row[at]))
     }
 
     /// Whether the schema has numeric columns, and `row` has text in each.

@@ -31,7 +31,17 @@ impl Grid {
         let plausible: Vec<_> = columns.iter().filter(is_plausible).cloned().collect();
         let named: Vec<_> = plausible.iter().filter(|column| says_so(column)).cloned().collect();
         match (named.as_slice(), plausible.as_slice()) {
-            ([only], _) | (_, [only]) => Ok(only.clone()),
+            ([only], _) => Ok(only.clone()),
+            // A kind of house among the columns may well be there to predict the price at the end.
+            (_, [only])
+                if task.is_none()
+                    && let [first, .., last] = columns
+                    && ![first, last].contains(&only)
+                    && is_measurement(self.filled(last)) =>
+            {
+                Err(TableError::SeveralLabels(vec![only.clone(), last.clone()]))
+            }
+            (_, [only]) => Ok(only.clone()),
             (_, []) => Err(TableError::NoLabel),
             _ => Err(TableError::SeveralLabels(plausible)),
         }
