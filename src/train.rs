@@ -112,7 +112,12 @@ impl Training<'_> {
             model = self.select(model, &data, &mut rng)?;
         }
         data::check_provable(&model)?;
-        Ok(Trained { model, validation: data.dataset(&data.validation), cross_validation, stopped })
+        let validation = data.dataset(&data.validation);
+        let held_out =
+            validation.as_ref().or(cross_validation.as_ref().map(|cross| &cross.samples));
+        let repeated =
+            held_out.map_or(0, |samples| trained::count_repeated(samples, self.datasets));
+        Ok(Trained { model, validation, cross_validation, repeated, stopped })
     }
 
     /// What is learned. Labels are classes wherever another model names those.

@@ -24,6 +24,9 @@ Examples:
   zkwnn train loans.csv -o risk.wnn --label default --decision-threshold yes=0.2
   zkwnn train mnist/ -o small.wnn --recipe small --hash inverse
   zkwnn train mnist/ -o fewer.wnn --from small.wnn --select qubo --keep 32")]
+// A class may be named -1.
+#[command(mut_arg("class_weights", |flag| flag.allow_hyphen_values(true)))]
+#[command(mut_arg("decision_threshold", |flag| flag.allow_hyphen_values(true)))]
 pub(super) struct Train {
     /// IDX files, folders with a subfolder of pictures per class, strokes, or tables.
     #[arg(required = true)]

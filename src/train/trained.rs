@@ -6,6 +6,7 @@ use crate::{
     input::Dataset,
     model::Model,
 };
+use std::collections::HashMap;
 
 /// What training gave.
 pub struct Trained {
@@ -15,6 +16,8 @@ pub struct Trained {
     pub validation: Option<Dataset>,
     /// What boosting measured on the other samples, before it learned them all.
     pub cross_validation: Option<CrossValidation>,
+    /// How many of the held-out samples are in the data more than once. A copy may have been learned.
+    pub repeated: usize,
     /// Whether it was stopped early, in which case the model is the best so far.
     pub stopped: bool,
 }
@@ -49,4 +52,16 @@ impl Trained {
             Quality::Values(_) => None,
         }
     }
+}
+
+/// For [`Trained::repeated`].
+pub(super) fn count_repeated(held_out: &Dataset, datasets: &[Dataset]) -> usize {
+    fn inputs(dataset: &Dataset) -> impl Iterator<Item = &[u8]> {
+        (0..dataset.count()).map(|index| dataset.input(index))
+    }
+    let mut counts: HashMap<_, usize> = inputs(held_out).map(|input| (input, 0)).collect();
+    for input in datasets.iter().flat_map(inputs) {
+        counts.entry(input).and_modify(|count| *count += 1);
+    }
+    inputs(held_out).filter(|input| counts[input] > 1).count()
 }

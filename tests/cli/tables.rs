@@ -139,3 +139,37 @@ fn tiny_and_unlearnable_tables_give_a_model_or_a_reason() {
     desk.write("t.csv", "x,y\n1,inf\n2,3\n");
     desk.fails("train t.csv -o m.wnn --label y --task regression", "line 2 has one past");
 }
+
+#[test]
+fn held_out_rows_that_have_a_copy_are_counted() {
+    let desk = desk();
+    desk.write("once.csv", (0..50).map(|row| format!("{row},{}\n", row / 25)).collect::<String>());
+    assert_eq!(desk.ok("train once.csv -o m.wnn")["validation_repeated"], 0);
+    assert_eq!(desk.ok("train once.csv once.csv -o m.wnn")["validation_repeated"], 100);
+}
+
+#[test]
+fn a_column_that_may_be_misread_is_refused() {
+    let desk = desk();
+    let house = |row: usize| format!("{}.5,{},{}\n", row, ["flat", "barn"][row % 2], 900 * row);
+    desk.write("houses.csv", format!("age,kind,price\n{}", (0..60).map(house).collect::<String>()));
+    desk.fails("train houses.csv -o m.wnn", "could each be the label");
+
+    desk.ok("convert trees/xgboost-two.onnx -o m.wnn");
+    for id in ["id", ""] {
+        desk.write("row.csv", format!("{id},a,b,c\n7,0.3,4,2\n"));
+        desk.fails("predict row.csv --model m.wnn", "looks like an ID");
+    }
+}
+
+#[test]
+fn a_decision_may_name_a_negative_class_and_a_percentage() {
+    let desk = desk();
+    desk.write(
+        "signs.csv",
+        (0..50).map(|row| format!("{row},{}\n", row / 25 * 2 - 1)).collect::<String>(),
+    );
+    desk.ok("train signs.csv -o m.wnn --decision-threshold -1=30%");
+    assert!((number(&desk.ok("inspect m.wnn")["decision_threshold"]) - 0.7).abs() < 1e-9);
+    desk.fails("train signs.csv -o m.wnn --class-weights -1=2,-1=5", "two weights");
+}

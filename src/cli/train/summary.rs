@@ -40,6 +40,7 @@ pub(super) fn show(trained: &Trained, path: &Path, is_taught: bool, output: Outp
         "validation_accuracy": figures["accuracy"],
         "validation_auc": figures["auc"],
         "validation_rmse": figures["rmse"],
+        "validation_repeated": trained.repeated,
         "cross_validated": held_out.as_ref().is_some_and(|held_out| held_out.is_cross_validated),
         "agreement": is_taught.then_some(&figures["accuracy"]),
         "stopped": trained.stopped,
@@ -53,6 +54,10 @@ pub(super) fn show(trained: &Trained, path: &Path, is_taught: bool, output: Outp
     match &held_out {
         Some(held_out) => lines.extend(measured(held_out, model.labels(), is_taught)),
         None => lines.push(UNMEASURED.into()),
+    }
+    if trained.repeated > 0 {
+        let count = trained.repeated;
+        lines.push(format!("{count} of those are in the data more than once. If they are copies, the figures are too good."));
     }
     lines.extend(favours(trained));
     lines.push(format!(

@@ -38,7 +38,10 @@ pub(super) fn stated(decision: &Decision, data: &Data<'_>) -> Result<Option<Vec<
             favours = balanced(&truths, labels.len());
         }
         Decision::Weights(ClassWeights::Named(weights)) => {
-            for (name, weight) in weights {
+            for (place, (name, weight)) in weights.iter().enumerate() {
+                if weights[..place].iter().any(|(earlier, _)| earlier == name) {
+                    return refuse(format!("class {} has two weights", quoted(name)));
+                }
                 favours[find(name, labels)?] = libm::log(*weight);
             }
         }

@@ -1,5 +1,6 @@
 //! How a model with probabilities chooses its answer, as flags and TOML say it.
 
+use crate::model::Amount;
 use std::str::FromStr;
 
 /// The heaviest that a class may be, and the inverse of the lightest.
@@ -85,11 +86,13 @@ impl FromStr for DecisionThreshold {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        match (named(text), text.trim().parse()) {
-            (Some((class, probability)), _) => Ok(Self { class: Some(class), probability }),
-            (None, Ok(probability)) => Ok(Self { class: None, probability }),
-            (None, Err(_)) => Err(THRESHOLD_FORM),
-        }
+        let (class, amount) = match text.rsplit_once('=') {
+            Some((class, amount)) => (Some(class.trim().to_owned()), amount),
+            None => (None, text),
+        };
+        let (Amount::Plain(limit) | Amount::Percentage(limit)) =
+            amount.parse().or(Err(THRESHOLD_FORM))?;
+        Ok(Self { class, probability: limit.into() })
     }
 }
 
