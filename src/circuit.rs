@@ -37,6 +37,8 @@ pub(crate) mod tests;
 mod variant;
 
 pub use chip::{WnnChip, WnnOutputs};
+#[cfg(feature = "web")]
+pub(crate) use claim::most_instance_rows;
 pub(crate) use claim::{class_instance, margin_instance};
 #[cfg(feature = "prover")]
 pub(crate) use columns::Columns;

@@ -77,10 +77,14 @@ impl Verifier {
         }
     }
 
-    /// Does now the slow part of checking a proof with the default options.
+    /// Does now the slow part of checking a proof with the default options, for which the prepared
+    /// parameters must be enough.
     #[cfg(feature = "web")]
     pub(crate) fn prepare(&mut self) {
-        self.keys.prepare(Default::default());
+        let layout = self.keys.layout(Default::default()).expect("its key covers them");
+        let instance_rows = crate::circuit::most_instance_rows(self.labels().len());
+        assert!(crate::proof_system::web::prepared(layout.k, instance_rows).is_some());
+        self.keys.prepare(layout.variant);
     }
 
     /// Whether [`Verifier::prepare`] made the key for this proof.

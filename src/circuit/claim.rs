@@ -18,7 +18,7 @@ const HIGHEST_MARGIN_ROW: usize = 3;
 const FIRST_SCORE_ROW: usize = 4;
 
 /// Enough rows for either kind of instance.
-pub(super) fn most_instance_rows(classes: usize) -> usize {
+pub(crate) fn most_instance_rows(classes: usize) -> usize {
     FIRST_SCORE_ROW + 2 * classes
 }
 

@@ -51,6 +51,6 @@ pub(crate) fn prepare(mut encoded: Vec<u8>) {
     PREPARED.get_or_init(|| params::decode(&encoded));
 }
 
-pub(super) fn prepared(k: u32, instance_rows: usize) -> Option<&'static Params<EqAffine>> {
+pub(crate) fn prepared(k: u32, instance_rows: usize) -> Option<&'static Params<EqAffine>> {
     PREPARED.get().filter(|_| k == K && instance_rows <= PREPARED_ROWS)
 }
