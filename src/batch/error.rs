@@ -38,6 +38,6 @@ pub enum BatchError {
     #[error("the samples have changed since this job began; use a new output")]
     SamplesChanged,
     /// An aggregate would hold nothing.
-    #[error("there is no sample to prove")]
+    #[error("there is no sample to prove: none can be read, or none meets the bound")]
     NoSample,
 }

@@ -96,6 +96,9 @@ impl ProveOptions {
             bound: self.bound.read(readout)?,
         };
         disclosure.check(readout)?;
+        if readout.is_value() && disclosure.bound.is_none() {
+            note("An exact value can single its input out; --at-least and --at-most show less.");
+        }
         Ok(disclosure)
     }
 }

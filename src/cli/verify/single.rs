@@ -91,7 +91,7 @@ fn details(accepted: &Accepted) -> Vec<String> {
         if let Some(fingerprint) = &claim.fingerprint {
             lines.push(format!("Seal:    {fingerprint}"));
         }
-        if let Some(scores) = &claim.scores {
+        if let (Some(scores), None) = (&claim.scores, claim.value) {
             lines.push(format!("Scores:  {}", list(scores)));
         }
     }
