@@ -93,27 +93,30 @@ fn split(desk: &Desk, name: &str, is_test: impl Fn(usize) -> bool) {
 #[ignore = "not run: it needs DATA"]
 fn boosting_is_about_as_good_as_catboost_on_business_tables() {
     let desk = desk();
-    let test = |name: &str, options: &str| {
-        split(&desk, name, |row| row % 4 == 3);
+    let test = |name: &str, options: &str, quarter: usize| {
+        split(&desk, name, |row| row % 4 == quarter);
         let trained = desk.ok(&format!("train train.csv -o m.wnn --label last{options}"));
         assert!(trained["rows"].as_u64().unwrap() <= 1024, "{name}");
         desk.ok("eval test.csv --model m.wnn")
     };
+    // One quarter has too few oil spills to tell two learners apart, so each is tested in turn.
+    // These are CatBoost's means, as docs/accuracy.md has them.
     let mut total_gap = 0.0;
     for (name, options, catboost) in [
-        ("adult-train.csv", "", 0.935),
-        ("german.csv", "", 0.830),
-        ("oil-spill.csv", " --ignore first", 0.944),
+        ("adult-train.csv", "", 0.9295),
+        ("german.csv", "", 0.7999),
+        ("oil-spill.csv", " --ignore first", 0.9597),
     ] {
-        let figures = test(name, options);
-        let number = |key: &str| figures[key].as_f64().unwrap();
-        assert!(number("auc") >= catboost - 0.02, "{name}: {figures}");
-        assert!(number("accuracy") >= number("baseline_accuracy"), "{name}: {figures}");
-        assert!(number("balanced_accuracy") >= 0.6, "{name}: {figures}");
-        total_gap += catboost - number("auc");
+        let quarters = [0, 1, 2, 3].map(|quarter| test(name, options, quarter));
+        let mean =
+            |key: &str| quarters.iter().map(|each| each[key].as_f64().unwrap() / 4.0).sum::<f64>();
+        assert!(mean("auc") >= catboost - 0.02, "{name}: {quarters:?}");
+        assert!(mean("accuracy") >= mean("baseline_accuracy"), "{name}: {quarters:?}");
+        assert!(mean("balanced_accuracy") >= 0.6, "{name}: {quarters:?}");
+        total_gap += catboost - mean("auc");
     }
     assert!(total_gap / 3.0 <= 0.003, "{total_gap}");
-    let wine = test("winequality-red.csv", " --task regression");
+    let wine = test("winequality-red.csv", " --task regression", 3);
     assert!(wine["rmse"].as_f64().unwrap() <= 1.03 * 0.592, "{wine}");
 }
 
