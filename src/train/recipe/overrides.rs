@@ -36,7 +36,7 @@ pub enum SelectionName {
 
 macro_rules! settings {
     ($($(#[$doc:meta])* $name:ident: $type:ty,)*) => {
-        /// Some of a [`Recipe`]'s settings, from a TOML file or from flags.
+        /// Some of a [`Recipe`](super::Recipe)'s settings, from a TOML file or from flags.
         #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
         #[serde(deny_unknown_fields, rename_all = "kebab-case")]
         #[cfg_attr(feature = "cli", derive(clap::Args), command(next_help_heading = "Settings"))]
