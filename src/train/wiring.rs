@@ -103,7 +103,7 @@ impl Wiring {
         *anywhere.expect("some byte is informative")
     }
 
-    /// Compares a byte with a random one nearby, at their difference in a random sample. `None` if
+    /// Compares a byte with a random one nearby, just below their difference in a random sample. `None` if
     /// that tells too few samples apart.
     fn difference(&self, index: usize, rng: &mut impl Rng) -> Option<Wire> {
         let [width, height, channels] = self.dimensions;
@@ -119,22 +119,20 @@ impl Wiring {
         };
         let less = (row * width + column) * channels + channel;
 
-        let (block, count) = self.samples.choose(rng)?;
-        let sample = rng.random_range(..*count);
-        let threshold =
-            i16::from(block.bytes[index][sample]) - i16::from(block.bytes[less][sample]);
-        let wire = Wire::Difference { index: index as u32, less: less as u32, threshold };
-        self.is_informative(wire).then_some(wire)
-    }
-
-    fn is_informative(&self, wire: Wire) -> bool {
-        let mut set = 0;
-        let mut all = 0;
+        let mut differences = Vec::new();
         for (block, count) in &self.samples {
-            set += block.read(&[wire])[..*count].iter().filter(|&&bit| bit == 1).count();
-            all += count;
+            let pairs = block.bytes[index].iter().zip(&block.bytes[less]).take(*count);
+            differences.extend(pairs.map(|(&byte, &less)| i16::from(byte) - i16::from(less)));
         }
-        set.min(all - set) as f32 >= LEAST_UNUSUAL * all as f32
+        let chosen = *differences.choose(rng)?;
+        let all = differences.len();
+        differences.retain(|&difference| difference < chosen);
+        let unusual = differences.len().min(all - differences.len());
+        // Midway in its gap, so that a sample still meets it when it is a little distorted.
+        let next_lower = *differences.iter().max()?;
+        let threshold = chosen - (chosen - next_lower - 1) / 2;
+        let wire = Wire::Difference { index: index as u32, less: less as u32, threshold };
+        (unusual as f32 >= LEAST_UNUSUAL * all as f32).then_some(wire)
     }
 
     /// The places on an axis of this size that fit in one window with `taken`, or lie among them.
