@@ -68,7 +68,8 @@ async function askVerifier(binary, request) {
  * @param {number} k
  */
 async function parameters(k) {
-  if (k !== SHIPPED_K) return /** @type {Uint8Array} */ (await (await start("prover")).handle({ task: { parameters: k } }));
+  if (k !== SHIPPED_K)
+    return /** @type {Uint8Array} */ (await (await start("prover")).handle({ task: { parameters: k } }));
   const response = await fetch(new URL(`${k}.bin`, import.meta.url));
   if (!response.ok) throw new Error("the verifier could not be loaded; reload the page and try again");
   return new Uint8Array(await response.arrayBuffer());
