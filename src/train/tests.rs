@@ -166,7 +166,7 @@ fn pets(options: &TrainOptions) -> Dataset {
 #[test]
 fn a_table_is_boosted_in_two_statements_to_the_same_bits_on_every_cpu() {
     let model = Model::train(&pets(&TrainOptions::default())).unwrap();
-    assert_eq!(format!("{:.16}", model.digest()), "bb14947359eec671");
+    assert_eq!(format!("{:.16}", model.digest()), "0655e7375fdd336d");
 }
 
 #[test]

@@ -71,7 +71,8 @@ fn an_output_that_is_standard_output_keeps_what_else_is_there() {
             .success()
     );
     let log = desk.text("log");
-    assert!(log.starts_with("earlier") && log.contains("correct") && log.lines().count() == 92);
+    assert!(log.starts_with("earlier") && log.contains("correct"));
+    assert_eq!(log.lines().filter(|line| line.split(',').count() == 10).count(), 90);
 }
 
 #[test]

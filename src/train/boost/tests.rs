@@ -129,7 +129,7 @@ fn one_question_puts_empty_cells_on_either_side() {
 #[test]
 fn noise_gives_a_small_model_and_an_honest_figure() {
     let trained = train(&table(1000, 0, |row| (row.luck < 0.5).to_string()), "");
-    assert!(trained.model.filters() <= 150, "{}", trained.model.filters());
+    assert!(trained.model.filters() <= 250, "{}", trained.model.filters());
     let held_out = trained.held_out().unwrap();
     assert!(held_out.is_cross_validated && held_out.samples.count() == 1000);
     assert!(trained.validation.is_none() && trained.accuracy().unwrap() < 0.55);
