@@ -2,7 +2,7 @@
 
 /** @import * as api from "./index.d.ts" */
 
-/** @typedef {{ default(options: object): Promise<unknown>, handle(request: object, parameters?: Uint8Array): any }} Binary */
+/** @typedef {{ default(options: object): Promise<unknown>, handle(request: object, more?: any): any }} Binary */
 
 /**
  * Runs `start` on first use, and again only if it has failed.
