@@ -80,6 +80,8 @@ pub struct Model {
     masks: Arc<[u16]>,
     /// Where each filter's table starts, if votes are numbers.
     starts: Arc<[usize]>,
+    /// Numbers again, if each fits in a byte. Large tables are then read from the cache.
+    small_numbers: Option<Arc<[u8]>>,
     highest_score: usize,
 }
 
@@ -98,6 +100,7 @@ impl Model {
             }),
             masks: Arc::default(),
             starts: Arc::default(),
+            small_numbers: None,
             highest_score: parts.filters(),
             parts: Arc::new(parts),
         };
@@ -105,6 +108,8 @@ impl Model {
             Votes::Bits(_) => model.masks = model.parts.masks().into(),
             Votes::Numbers(numbers) => {
                 model.starts = numbers.starts(model.parts.fan_in).into();
+                model.small_numbers =
+                    numbers.entries.iter().map(|&entry| u8::try_from(entry).ok()).collect();
                 model.highest_score = numbers.highest_score(model.parts.fan_in) as usize;
             }
         }

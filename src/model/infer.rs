@@ -3,6 +3,7 @@
 use super::{
     Filter, MASK_BITS, Model, Numbers, Table,
     block::{BLOCK, Block},
+    numbers::tables,
 };
 use crate::input::InputError;
 use multiversion::multiversion;
@@ -59,7 +60,10 @@ impl Model {
 
     pub(crate) fn score(&self, block: &Block, scores: &mut [u32]) {
         if let Some(numbers) = self.numbers() {
-            return add_numbers(self, numbers, block, scores);
+            return match &self.small_numbers {
+                Some(small) => add_numbers(self, numbers, small, block, scores),
+                None => add_numbers(self, numbers, &numbers.entries, block, scores),
+            };
         }
         let tallies = tallies(self, block);
         for (sample, scores) in scores.chunks_exact_mut(self.classes()).enumerate() {
@@ -134,19 +138,25 @@ fn tally(mut masks: [u16; BLOCK], tallies: &mut [[u16; BLOCK]]) {
 
 /// Writes the scores of as many samples as `scores` has room for.
 #[multiversion(targets("x86_64+avx512f+avx512bw+avx512vl", "x86_64+avx2"))]
-fn add_numbers(model: &Model, numbers: &Numbers, block: &Block, scores: &mut [u32]) {
+fn add_numbers<T: Copy + Into<u32>>(
+    model: &Model,
+    numbers: &Numbers,
+    entries: &[T],
+    block: &Block,
+    scores: &mut [u32],
+) {
     let classes = model.classes();
     // A filter for one class adds to all samples at once, and any other to all its classes at once.
     let mut by_class = vec![[0; BLOCK]; classes];
     let padded_classes = classes + LANES;
     let mut by_sample = vec![0; scores.len() / classes * padded_classes];
-    for (table, wires) in numbers.tables(model.parts.fan_in).zip(model.wiring()) {
+    for (table, wires) in tables(&numbers.spans, entries, model.parts.fan_in).zip(model.wiring()) {
         let addresses = block.read(wires);
         if table.span.len() == 1 {
             // The mask changes no address; it shows the compiler that none is too large.
             let last = table.entries.len().checked_sub(1).expect("a table has entries");
             for (sum, address) in by_class[table.span.start].iter_mut().zip(addresses) {
-                *sum += table.entries[usize::from(address) & last];
+                *sum += table.entries[usize::from(address) & last].into();
             }
         } else {
             add_entries(&table, &addresses, &mut by_sample, padded_classes);
@@ -162,7 +172,12 @@ fn add_numbers(model: &Model, numbers: &Numbers, block: &Block, scores: &mut [u3
 
 /// Adds each sample's entry to its sums, which are `stride` apart and have a vector to spare.
 #[inline(always)]
-fn add_entries(table: &Table<'_, u32>, addresses: &[u8], sums: &mut [u32], stride: usize) {
+fn add_entries(
+    table: &Table<'_, impl Copy + Into<u32>>,
+    addresses: &[u8],
+    sums: &mut [u32],
+    stride: usize,
+) {
     let width = table.span.len();
     for first in (0..width).step_by(LANES) {
         let mask: [u32; LANES] =
@@ -181,8 +196,8 @@ fn add_entries(table: &Table<'_, u32>, addresses: &[u8], sums: &mut [u32], strid
 }
 
 #[inline(always)]
-fn add_masked(sums: &mut [u32; LANES], numbers: &[u32], mask: &[u32; LANES]) {
-    for ((sum, number), mask) in sums.iter_mut().zip(numbers).zip(mask) {
-        *sum += number & mask;
+fn add_masked(sums: &mut [u32; LANES], numbers: &[impl Copy + Into<u32>], mask: &[u32; LANES]) {
+    for ((sum, &number), mask) in sums.iter_mut().zip(numbers).zip(mask) {
+        *sum += number.into() & mask;
     }
 }

@@ -62,7 +62,7 @@ impl<'a, T: Copy> Table<'a, T> {
     }
 }
 
-fn tables<'a, T>(
+pub(super) fn tables<'a, T>(
     spans: &'a [Range<usize>],
     mut rest: &'a [T],
     fan_in: usize,
