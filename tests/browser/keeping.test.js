@@ -35,7 +35,9 @@ test("past proofs survive a reload, open in their own rows, and can be deleted",
   assert.equal(await page.evaluate(() => document.activeElement.id), "history-heading");
   await press(page, /^Show the proof/);
   await page.getByRole("link", { name: "Check a proof" }).click();
+  await page.getByTestId("link").waitFor({ state: "hidden" });
   await page.getByRole("link", { name: "Draw" }).click();
+  await page.getByTestId("link").waitFor();
   assert.equal(await href(page, "link"), links[1]);
   await press(page, "Delete all");
   assert.equal(await page.evaluate(() => localStorage.length), 0);
