@@ -72,7 +72,7 @@ fuzz:
 	mkdir -p fuzz/corpus/parsers fuzz/corpus/data
 	printf '\0\0\10\3\0\0\0\1\0\0\0\2\0\0\0\2abcd' > fuzz/corpus/data/idx
 	cp tests/fixtures/pets.csv fuzz/corpus/data && head -n 1 tests/fixtures/digits.jsonl > fuzz/corpus/data/strokes
-	cp tests/fixtures/v1/* tests/fixtures/trees/*.onnx recipes/* fuzz/corpus/parsers
+	find tests/fixtures/v1 tests/fixtures/v2 tests/fixtures/trees recipes -maxdepth 1 -type f -exec cp {} fuzz/corpus/parsers \;
 	$(RUN) for target in parsers data; do RUSTC_BOOTSTRAP=1 cargo fuzz run --sanitizer none $$target -- \
 		-max_total_time=$(or $(SECONDS),600) -rss_limit_mb=1024 -max_len=8192 || exit; done
 
