@@ -93,9 +93,8 @@ impl<P: Scalars> ProvingKey<P> {
 
 /// The built-in model's key is shipped, which saves committing to every column.
 fn built_in_hash(circuit: &Circuit) -> Option<Fp> {
-    let key = Key::digits();
-    if key.model() != circuit.model().digest() {
+    if circuit.model().digest() != Key::DIGITS_MODEL {
         return None;
     }
-    Fp::from_repr(key.circuit(circuit.variant())?.hash).into()
+    Fp::from_repr(Key::digits().circuit(circuit.variant())?.hash).into()
 }

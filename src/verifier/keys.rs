@@ -29,7 +29,7 @@ pub(super) struct Keys {
 
 impl Keys {
     pub(super) fn from_model(model: &Model) -> Self {
-        let stored = Some(Key::digits()).filter(|key| key.model() == model.digest());
+        let stored = (model.digest() == Key::DIGITS_MODEL).then(Key::digits);
         Self { may_generate: true, model: Some(model.clone()), ..Self::new(stored) }
     }
 
