@@ -85,7 +85,7 @@ impl Grid {
         }
         let values = self.sorted_numbers(column)?;
         Ok(if options.spread {
-            Encoding::Number(knots(values))
+            Encoding::Number(knots(&values))
         } else {
             Encoding::Ranks(cuts(&values))
         })

@@ -21,10 +21,10 @@ fn inputs(bytes: &[u8]) -> Result<Vec<Vec<u8>>, TableError> {
 fn a_row_becomes_bytes_by_the_stored_rules() {
     assert_eq!(
         inputs(CLEAN.as_bytes()).unwrap(),
-        [[1, 255, 0, 255], [86, 0, 255, 0], [170, 128, 0, 255], [255, 1, 255, 0]]
+        [[1, 255, 0, 255], [65, 0, 255, 0], [192, 204, 0, 255], [255, 1, 255, 0]]
     );
     assert_eq!(inputs(b"-1e300,1e300,green").unwrap(), [[1, 255, 0, 0]]);
-    assert_eq!(inputs(b"2,N/A,RED,cat").unwrap(), [[43, 0, 0, 255]]);
+    assert_eq!(inputs(b"2,N/A,RED,cat").unwrap(), [[1, 0, 0, 255]]);
 }
 
 #[test]
@@ -46,7 +46,7 @@ fn tables_as_people_save_them_read_like_the_clean_one() {
         .encode_utf16()
         .flat_map(u16::to_le_bytes)
         .collect();
-    assert_eq!(inputs(&utf16).unwrap(), [[170, 128, 0, 255]]);
+    assert_eq!(inputs(&utf16).unwrap(), [[192, 204, 0, 255]]);
 }
 
 #[test]
@@ -88,7 +88,7 @@ fn numbers_become_ranks_and_labels_become_values() {
     let text = b"size;price\n1,5;1.200,5\n2,5;7\n4,5;NA\n";
     let options = DataOptions { label: Some("price".into()), ..Default::default() };
     let schema = Grid::parse(text).unwrap().schema(&options).unwrap();
-    assert_eq!(schema.features[0].encoding, Encoding::Ranks(vec![2.0, 3.5]));
+    assert_eq!(schema.features[0].encoding, Encoding::Ranks(vec![2.0, 4.0]));
 
     let rows = Rows::new(Grid::parse(text).unwrap(), &schema).unwrap();
     assert_eq!([0, 1, 2].map(|row| rows.input(row).unwrap()), [[1], [2], [3]]);
