@@ -19,6 +19,7 @@ mod options;
 mod origin;
 mod possible;
 mod schema;
+mod shown;
 mod sketch;
 #[cfg(feature = "files")]
 mod source;
@@ -39,7 +40,10 @@ use image::{
     imageops::{FilterType, resize},
 };
 pub use possible::Impossible;
-pub use schema::{Column, Encoding, Feature, RANKS_PER_BYTE, Schema};
+pub use schema::{
+    Column, DateOrder, Encoding, Feature, Missing, RANKS_PER_BYTE, Rules, Schema, Unit,
+};
+pub use shown::ShownCell;
 use sketch::Sketch;
 #[cfg(feature = "files")]
 pub use {

@@ -90,8 +90,9 @@ impl Model {
     pub(crate) const DIGITS_FILE: &[u8] = include_bytes!("../assets/digits.wnn");
 
     /// Checks the parts.
-    pub fn new(parts: Parts) -> Result<Self, ModelError> {
+    pub fn new(mut parts: Parts) -> Result<Self, ModelError> {
         parts.validate()?;
+        parts.require_unlearned_numbers();
         let mut model = Self {
             digest: Digest::of(&parts.to_bytes()),
             readout: Arc::new(Readout {

@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     format::{FileKind, FormatError, Stored, require_same, v1, v2},
-    input::Encoding,
+    input::InputKind,
 };
 
 /// A stored function is its place in this list, so new ones may only be added at the end.
@@ -60,7 +60,7 @@ pub(super) fn decode(bytes: &[u8]) -> Result<Evolved, FormatError> {
     Ok(evolved)
 }
 
-fn load(stored: v1::Evolved<impl Into<Encoding>>) -> Result<Evolved, FormatError> {
+fn load(stored: v1::Evolved<impl Into<InputKind>>) -> Result<Evolved, FormatError> {
     let v1::Evolved { input, labels, genome } = stored;
     let genome = match genome {
         v1::Genome::Chain { functions } => Genome::Chain(Chain(primitives(&functions)?)),

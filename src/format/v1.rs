@@ -28,10 +28,8 @@ stored_as! {
     Signed<'_> => Proof,
 }
 
-/// Later versions have more encodings of a column.
 #[derive(Serialize, Deserialize)]
-#[serde(bound(deserialize = "E: Deserialize<'de>"))]
-pub(crate) enum Input<E = Encoding> {
+pub(crate) enum Input {
     Drawing,
     Picture {
         width: u16,
@@ -42,7 +40,7 @@ pub(crate) enum Input<E = Encoding> {
         width: usize,
         label: Column,
         #[serde(deserialize_with = "limit::list::<INPUT_BYTES, _, _>")]
-        features: Vec<(Column, E)>,
+        features: Vec<(Column, Encoding)>,
     },
 }
 
@@ -205,8 +203,8 @@ pub(crate) enum Memory {
 }
 
 #[derive(Serialize, Deserialize)]
-pub(crate) struct Evolved<E = Encoding> {
-    pub(crate) input: Input<E>,
+pub(crate) struct Evolved<I = Input> {
+    pub(crate) input: I,
     #[serde(deserialize_with = "limit::list::<CLASSES, _, _>")]
     pub(crate) labels: Vec<String>,
     pub(crate) genome: Genome,

@@ -22,16 +22,62 @@ stored_as! {
     Signed<'_> => Proof,
 }
 
-pub(crate) type Input = v1::Input<Encoding>;
 pub(crate) type Chunk<'a> = v1::Chunk<'a, Statement>;
 pub(crate) type Signed<'a> = v1::Signed<'a, Statement>;
-pub(crate) type Evolved = v1::Evolved<Encoding>;
+pub(crate) type Evolved = v1::Evolved<Input>;
+
+#[derive(Serialize, Deserialize)]
+pub(crate) enum Input {
+    Drawing,
+    Picture {
+        width: u16,
+        height: u16,
+        colour: bool,
+    },
+    Table(Table),
+    RuledTable {
+        table: Table,
+        /// One for each feature.
+        #[serde(deserialize_with = "limit::list::<INPUT_BYTES, _, _>")]
+        rules: Vec<Rules>,
+        #[serde(deserialize_with = "limit::list::<INPUT_BYTES, _, _>")]
+        markers: Vec<String>,
+        #[serde(deserialize_with = "limit::list::<INPUT_BYTES, _, _>")]
+        classes: Vec<String>,
+    },
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Table {
+    pub(crate) width: usize,
+    pub(crate) label: v1::Column,
+    #[serde(deserialize_with = "limit::list::<INPUT_BYTES, _, _>")]
+    pub(crate) features: Vec<(v1::Column, Encoding)>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Rules {
+    pub(crate) unit: Unit,
+    pub(crate) is_required: bool,
+    pub(crate) has_others: bool,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) enum Unit {
+    Plain,
+    Amount(String),
+    Percent,
+    Date,
+    DayFirst,
+    MonthFirst,
+}
 
 #[derive(Serialize, Deserialize)]
 pub(crate) enum Encoding {
     Number(Vec<f64>),
     Category(#[serde(deserialize_with = "limit::list::<INPUT_BYTES, _, _>")] Vec<String>),
     Ranks(Vec<f64>),
+    Choice(#[serde(deserialize_with = "limit::list::<INPUT_BYTES, _, _>")] Vec<String>),
 }
 
 #[derive(Serialize, Deserialize)]

@@ -49,10 +49,10 @@ impl Names {
         check_differ(names.iter().chain(&label.name))?;
         let feature = |(number, encoding): (usize, Encoding)| {
             let position = number + usize::from(number >= label.position);
-            Feature { column: Column { position, name: names.get(number).cloned() }, encoding }
+            Feature::new(Column { position, name: names.get(number).cloned() }, encoding)
         };
         let features = encodings.into_iter().enumerate().map(feature).collect();
-        Ok(Schema { width, label, features })
+        Ok(Schema { width, label, features, missing: None })
     }
 
     fn label_column(&self, names: &[String], width: usize) -> Result<Column, ImportError> {

@@ -5,7 +5,8 @@
 use super::{
     InputKind,
     ink::MIN_CONTRAST,
-    schema::{Encoding, Feature, Schema, rank_bytes},
+    schema::{Feature, Schema},
+    shown::Reading,
 };
 
 /// Why no picture or row is read as some bytes.
@@ -17,7 +18,7 @@ pub enum Impossible {
     /// A drawing has no ink, or a row has no cell.
     #[error("it is blank")]
     Blank,
-    /// A column has several categories, part of one, or a number between its only two values.
+    /// A column has several categories, part of one, a number past its last, or a gap that is refused.
     #[error("no cell of column {0} is read as its bytes")]
     Cell(String),
 }
@@ -43,27 +44,16 @@ fn check_drawing(pixels: &[u8]) -> Result<(), Impossible> {
 }
 
 fn check_row(schema: &Schema, row: &[u8]) -> Result<(), Impossible> {
-    let mut rest = row;
-    for Feature { column, encoding } in &schema.features {
-        let (cell, after) = rest.split_at(encoding.bytes());
-        rest = after;
-        let set: Vec<u8> = cell.iter().copied().filter(|&byte| byte != 0).collect();
-        let is_possible = match encoding {
-            // With nothing to lie between, a number is below the knot or not.
-            Encoding::Number(knots) => knots.len() > 1 || matches!(set[..], [] | [1] | [255]),
-            Encoding::Category(_) => matches!(set[..], [] | [255]),
-            Encoding::Ranks(cuts) => {
-                let rank = set.iter().map(|&byte| usize::from(byte) - 1).sum();
-                set.is_empty() || rank <= cuts.len() && rank_bytes(rank, cuts).eq(cell.to_vec())
-            }
-        };
-        if !is_possible {
+    // A released model did take empty cells, and an unknown category set no byte either.
+    let has_rules = schema.missing.is_some();
+    for (Feature { column, rules, .. }, reading) in schema.readings(row) {
+        let is_refused = reading == Some(Reading::Empty) && has_rules && rules.is_required;
+        if reading.is_none() || is_refused {
             return Err(Impossible::Cell(column.to_string()));
         }
     }
-    // An unknown category sets no byte either, so zeros do not show that it was empty.
-    let is_number = |feature: &Feature| feature.encoding.is_numeric();
-    if schema.features.iter().all(is_number) && row.iter().all(|&byte| byte == 0) {
+    let zero_is_empty = |feature: &Feature| has_rules || feature.encoding.is_numeric();
+    if schema.features.iter().all(zero_is_empty) && row.iter().all(|&byte| byte == 0) {
         return Err(Impossible::Blank);
     }
     Ok(())
@@ -72,16 +62,20 @@ fn check_row(schema: &Schema, row: &[u8]) -> Result<(), Impossible> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::input::Column;
+    use crate::input::{Column, Encoding, Missing};
 
     fn table(encodings: &[Encoding]) -> InputKind {
         let column = |position| Column { position, name: None };
-        let features = (0..).zip(encodings).map(|(position, encoding)| Feature {
-            column: column(position),
-            encoding: encoding.clone(),
-        });
+        let features = (0..)
+            .zip(encodings)
+            .map(|(position, encoding)| Feature::new(column(position), encoding.clone()));
         let label = column(encodings.len());
-        InputKind::Table(Schema { width: encodings.len() + 1, label, features: features.collect() })
+        InputKind::Table(Schema {
+            width: encodings.len() + 1,
+            label,
+            features: features.collect(),
+            missing: None,
+        })
     }
 
     #[test]
@@ -102,6 +96,18 @@ mod tests {
         for row in [[200, 2], [255, 48], [255, 0], [0, 1], [0, 0]] {
             assert!(kind.check(&row).is_err(), "{row:?}");
         }
+    }
+
+    #[test]
+    fn a_required_cell_is_not_empty_unless_the_model_once_allowed_that() {
+        let choice = Encoding::Choice(vec!["a".into(), "b".into()]);
+        let InputKind::Table(mut schema) = table(&[choice.clone(), choice]) else { unreachable!() };
+        schema.features[0].rules.is_required = true;
+        assert_eq!(check_row(&schema, &[0, 1]), Ok(()));
+        schema.missing = Some(Missing::default());
+        assert_eq!(check_row(&schema, &[0, 1]), Err(Impossible::Cell("1".into())));
+        assert_eq!(check_row(&schema, &[2, 0]), Ok(()));
+        assert_eq!(check_row(&schema, &[2, 3]), Err(Impossible::Cell("2".into())));
     }
 
     #[test]

@@ -85,7 +85,7 @@ impl Rows {
             return fail(format!("line {line}: every cell that the model reads is empty"));
         }
         let mut bytes = Vec::new();
-        for (Feature { column, encoding }, &at) in self.schema.features.iter().zip(places) {
+        for (Feature { column, encoding, .. }, &at) in self.schema.features.iter().zip(places) {
             match encoding {
                 Encoding::Number(knots) => {
                     let value = self.grid.number(index, at, column)?;
@@ -97,6 +97,10 @@ impl Rows {
                     }
                     None => bytes.resize(bytes.len() + encoding.bytes(), 0),
                 },
+                Encoding::Choice(names) => {
+                    let place = names.iter().position(|name| same_name(name, &cells[at]));
+                    bytes.push(place.map_or(0, |place| place as u8 + 1));
+                }
                 Encoding::Category(names) => {
                     let byte = |name: &String| if same_name(name, &cells[at]) { 255 } else { 0 };
                     bytes.extend(names.iter().map(byte));

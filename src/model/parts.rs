@@ -143,6 +143,21 @@ impl Parts {
             }
         }
     }
+
+    /// A released model does not say whether a column was ever empty, but its wires do: only
+    /// training on empty cells gives a RAM filter the threshold that tells 0 from 1.
+    pub(super) fn require_unlearned_numbers(&mut self) {
+        let can_tell = self.filter == Filter::Ram && self.pooling.side == 1;
+        let mut confuses_empty = vec![can_tell; self.input.bytes()];
+        for wire in &self.wires {
+            if let &Wire::Threshold { index, threshold: 1 } = wire {
+                confuses_empty[index as usize] = false;
+            }
+        }
+        if let InputKind::Table(schema) = &mut self.input {
+            schema.require_numbers(&confuses_empty);
+        }
+    }
 }
 
 /// Checks the parts that a key file also holds.

@@ -37,7 +37,8 @@ impl Key {
         }
         Ok(Self {
             model: model.digest(),
-            input: model.input().clone(),
+            // As its file has it, without what the model's wires add.
+            input: model.input().to_v2().into(),
             readout: model.readout().clone(),
             circuits,
         })

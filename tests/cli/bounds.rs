@@ -10,7 +10,7 @@ use zkwnn::{
 /// Adds 0, 1 or 3 to `bias`, for a debt below 10, below 20, or more.
 fn model(meaning: Meaning, labels: &[&str], bias: f64) -> Vec<u8> {
     let column = |position, name: &str| Column { position, name: Some(name.into()) };
-    let debt = Feature { column: column(0, "debt"), encoding: Encoding::Ranks(vec![10.0, 20.0]) };
+    let debt = Feature::new(column(0, "debt"), Encoding::Ranks(vec![10.0, 20.0]));
     let last = labels.len() - 1..labels.len();
     let mut biases = vec![0.0; labels.len()];
     biases[last.start] = bias;
@@ -18,7 +18,12 @@ fn model(meaning: Meaning, labels: &[&str], bias: f64) -> Vec<u8> {
     let reals =
         Reals { meaning, spans: vec![last], entries: vec![0.0, 1.0, 0.0, 3.0], biases, favours };
     let parts = Parts {
-        input: InputKind::Table(Schema { width: 2, label: column(1, "y"), features: vec![debt] }),
+        input: InputKind::Table(Schema {
+            width: 2,
+            label: column(1, "y"),
+            features: vec![debt],
+            missing: None,
+        }),
         pooling: Pooling::NONE,
         labels: labels.iter().map(|&label| label.into()).collect(),
         filter: Filter::Ram,

@@ -38,9 +38,9 @@ impl Grid {
 
         let mut features = Vec::new();
         for column in columns {
-            features.push(Feature { encoding: self.encoding(&column, options)?, column });
+            features.push(Feature::new(column.clone(), self.encoding(&column, options)?));
         }
-        Ok(Schema { width: self.width, label, features })
+        Ok(Schema { width: self.width, label, features, missing: None })
     }
 
     /// The columns, named by the header if there is one, which then stops being a row.
@@ -81,7 +81,8 @@ impl Grid {
 
     fn encoding(&self, column: &Column, options: &DataOptions) -> Result<Encoding, TableError> {
         if !is_numeric(self.filled(column)) {
-            return self.categories(column).map(Encoding::Category);
+            let encoding = if options.spread { Encoding::Category } else { Encoding::Choice };
+            return self.categories(column).map(encoding);
         }
         let values = self.sorted_numbers(column)?;
         Ok(if options.spread {

@@ -10,8 +10,8 @@ use std::ops::Range;
 
 /// One byte for each row.
 pub(super) struct Column {
-    /// The first byte of the input that it stands for.
-    pub(super) first_byte: usize,
+    /// Its place in the input.
+    pub(super) byte: usize,
     pub(super) kind: Kind,
     pub(super) cells: Vec<u8>,
     /// A threshold in each gap between the filled cells, rising.
@@ -26,7 +26,7 @@ pub(super) enum Kind {
     Shade,
     /// A number's byte, which is 0 for an empty cell.
     Number,
-    /// Which of so many bytes is set, counted from 1, or 0 if none is.
+    /// Which of so many categories, counted from 1, or 0 for an empty cell.
     Category(usize),
 }
 
@@ -40,12 +40,12 @@ pub(super) struct Question {
 
 /// The columns that vary among some samples.
 pub(super) fn columns(input: &InputKind, samples: &[Sample<'_>]) -> Vec<Column> {
-    let read = |(first_byte, kind)| Column::new(first_byte, kind, samples);
+    let read = |(byte, kind)| Column::new(byte, kind, samples);
     let varies = |column: &Column| column.cells.iter().any(|&cell| cell != column.cells[0]);
     layout(input).into_par_iter().map(read).filter(varies).collect()
 }
 
-/// Each column's first byte and kind.
+/// Each column's byte and kind.
 fn layout(input: &InputKind) -> Vec<(usize, Kind)> {
     let InputKind::Table(schema) = input else {
         return (0..input.bytes()).map(|byte| (byte, Kind::Shade)).collect();
@@ -54,10 +54,8 @@ fn layout(input: &InputKind) -> Vec<(usize, Kind)> {
     let mut first = 0;
     for feature in &schema.features {
         let bytes = feature.encoding.bytes();
-        match feature.encoding {
-            Encoding::Category(_) if bytes <= u8::MAX.into() => {
-                layout.push((first, Kind::Category(bytes)));
-            }
+        match &feature.encoding {
+            Encoding::Choice(names) => layout.push((first, Kind::Category(names.len()))),
             _ => layout.extend((first..first + bytes).map(|byte| (byte, Kind::Number))),
         }
         first += bytes;
@@ -66,18 +64,11 @@ fn layout(input: &InputKind) -> Vec<(usize, Kind)> {
 }
 
 impl Column {
-    fn new(first_byte: usize, kind: Kind, samples: &[Sample<'_>]) -> Self {
-        let cell = |sample: &Sample<'_>| match kind {
-            Kind::Shade | Kind::Number => sample.input[first_byte],
-            Kind::Category(count) => {
-                let set = sample.input[first_byte..][..count].iter().position(|&byte| byte != 0);
-                set.map_or(0, |place| place as u8 + 1)
-            }
-        };
-        Self::of_cells(first_byte, kind, samples.iter().map(cell).collect())
+    fn new(byte: usize, kind: Kind, samples: &[Sample<'_>]) -> Self {
+        Self::of_cells(byte, kind, samples.iter().map(|sample| sample.input[byte]).collect())
     }
 
-    pub(super) fn of_cells(first_byte: usize, kind: Kind, cells: Vec<u8>) -> Self {
+    pub(super) fn of_cells(byte: usize, kind: Kind, cells: Vec<u8>) -> Self {
         let mut occurs = [false; 256];
         for &cell in &cells {
             occurs[usize::from(cell)] = true;
@@ -85,7 +76,7 @@ impl Column {
         let has_blanks = kind == Kind::Number && std::mem::take(&mut occurs[0]);
         let values: Vec<_> = (0..=u8::MAX).filter(|&value| occurs[usize::from(value)]).collect();
         let cuts = values.windows(2).map(|pair| pair[0].midpoint(pair[1]) + 1).collect();
-        Self { first_byte, kind, cells, cuts, has_blanks }
+        Self { byte, kind, cells, cuts, has_blanks }
     }
 
     /// Groups the cells into bins, and gives the lowest cell of each.

@@ -3,7 +3,7 @@
 use super::{
     Problem,
     booster::Sum,
-    column::{Column, Kind, Question},
+    column::{Column, Question},
     targets::Targets,
 };
 use crate::{
@@ -62,19 +62,14 @@ fn reals(targets: &Targets, sums: &[Sum], favours: Vec<f64>) -> Reals {
 
 fn wire(question: Question, column: &Column, conjunctions: &mut Vec<[Literal; 2]>) -> Wire {
     let Question { low, high, .. } = question;
-    let at_least = |offset: usize, threshold: u8| Wire::Threshold {
-        index: (column.first_byte + offset) as u32,
-        threshold: threshold.into(),
-    };
-    if let Kind::Category(_) = column.kind {
-        return at_least(usize::from(low) - 1, 1);
-    }
+    let at_least =
+        |threshold: u8| Wire::Threshold { index: column.byte as u32, threshold: threshold.into() };
     if high == u8::MAX {
-        return at_least(0, low);
+        return at_least(low);
     }
     let both = [
-        Literal { wire: at_least(0, low), negated: false },
-        Literal { wire: at_least(0, high + 1), negated: true },
+        Literal { wire: at_least(low), negated: false },
+        Literal { wire: at_least(high + 1), negated: true },
     ];
     let number = conjunctions.iter().position(|known| *known == both).unwrap_or(conjunctions.len());
     if number == conjunctions.len() {

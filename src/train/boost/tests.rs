@@ -18,11 +18,10 @@ struct Row {
 fn table(rows: usize, seed: u64, label: impl Fn(&Row) -> String) -> Dataset {
     let column = |position| Column { position, name: None };
     let ranks = Encoding::Ranks((1..100).map(f64::from).collect());
-    let names = Encoding::Category(["a", "b", "c", "d"].map(String::from).to_vec());
+    let names = Encoding::Choice(["a", "b", "c", "d"].map(String::from).to_vec());
     let encodings = [ranks.clone(), ranks.clone(), ranks, names];
-    let features =
-        (0..).zip(encodings).map(|(at, encoding)| Feature { column: column(at), encoding });
-    let schema = Schema { width: 5, label: column(4), features: features.collect() };
+    let features = (0..).zip(encodings).map(|(at, encoding)| Feature::new(column(at), encoding));
+    let schema = Schema { width: 5, label: column(4), features: features.collect(), missing: None };
 
     let mut rng = rng(seed);
     let mut inputs = Vec::new();
@@ -32,7 +31,7 @@ fn table(rows: usize, seed: u64, label: impl Fn(&Row) -> String) -> Dataset {
         numbers[0] *= u8::from(rng.random_bool(0.8));
         let row = Row { numbers, category: rng.random_range(..4), luck: rng.random() };
         inputs.extend(numbers);
-        inputs.extend((0..4).map(|category| if category == row.category { 255 } else { 0 }));
+        inputs.push(row.category as u8 + 1);
         labels.push(label(&row));
     }
     Dataset::new(InputKind::Table(schema), inputs, labels).unwrap()
