@@ -17,6 +17,7 @@ mod terms;
 
 use crate::{
     circuit::Variant,
+    input::Charset,
     model::Model,
     prover::{Backend, Disclosure},
 };
@@ -35,6 +36,8 @@ pub struct Batch<'a> {
     pub model: &'a Model,
     /// A folder of pictures, an IDX file, strokes or a table. It needs no labels.
     pub data: &'a Path,
+    /// Its encoding, if it is a table.
+    pub charset: Charset,
     /// The folder for the proofs or, for an aggregate, its file.
     pub output: &'a Path,
     /// The kind of proof, which says whether there is one aggregate.

@@ -48,12 +48,12 @@ use sketch::Sketch;
 #[cfg(feature = "files")]
 pub use {
     data_error::{DataError, DataFault},
-    dataset::Dataset,
+    dataset::{Dataset, Remarks},
     file::read_picture,
     folder::Split,
-    options::DataOptions,
+    options::{DataOptions, Suited},
     source::{Raw, Source},
-    table::TableError,
+    table::{Charset, ColumnType, LeftOut, Problem, TableError, TypedColumn},
     task::{NotANumber, Task},
 };
 
@@ -118,7 +118,10 @@ pub enum InputError {
     #[cfg(feature = "files")]
     #[error(transparent)]
     Table(#[from] TableError),
-    /// The table has more or fewer rows than one.
+    /// The table has a header alone.
+    #[error("the table has no row of data below its header")]
+    NoRow,
+    /// The table has more rows than one.
     #[error("the table has {0} rows of data, but one input is one row")]
     Rows(usize),
     /// The file could not be read.

@@ -55,8 +55,8 @@ pub(super) struct Samples {
 
 impl Samples {
     pub(super) fn open(batch: &Batch<'_>) -> Result<Self, BatchError> {
-        let Batch { model, data, limit, shard, .. } = *batch;
-        let source = Source::open(data, Split::Test, model.input())?;
+        let Batch { model, data, charset, limit, shard, .. } = *batch;
+        let source = Source::open(data, Split::Test, model.input(), charset)?;
         let end = limit.map_or(source.count(), |limit| source.count().min(limit.get()));
         // A header may promise more samples than its file holds.
         for raw in source.samples()?.take(end) {

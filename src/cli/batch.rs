@@ -1,5 +1,5 @@
 use super::{
-    files::DataPath,
+    files::{DataPath, TextEncoding},
     output::{Output, note},
     progress::{advance, progress_bar},
     prove::ProveOptions,
@@ -33,6 +33,8 @@ pub(super) struct ProveBatch {
     #[arg(long, value_name = "I/N", default_value = "1/1")]
     shard: Shard,
     #[command(flatten)]
+    encoding: TextEncoding,
+    #[command(flatten)]
     options: ProveOptions,
 }
 
@@ -43,6 +45,7 @@ impl ProveBatch {
         let batch = Batch {
             model: &model,
             data: data.path(),
+            charset: self.encoding.charset(),
             output: &self.output,
             variant: self.options.circuit.variant(self.aggregate),
             disclosure: self.options.disclosure(model.readout())?,

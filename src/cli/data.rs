@@ -6,7 +6,7 @@ use super::{
     files::DataPath,
     output::{Output, note},
 };
-use crate::input::{DataOptions, Dataset, InputKind, Split, Task};
+use crate::input::{DataOptions, Dataset, InputKind, LeftOut, Remarks, Split, Suited, Task};
 use anyhow::Result;
 use std::path::PathBuf;
 
@@ -31,18 +31,24 @@ pub(super) fn load(
 ) -> Result<Vec<Dataset>> {
     let data = paths.iter().map(|path| DataPath::new(path)).collect::<Result<Vec<_>>>()?;
     let paths: Vec<_> = data.iter().map(DataPath::path).collect();
-    let kind = options.kind_for(&paths, required)?;
+    let Suited { kind, left_out } = options.suit(&paths, required)?;
     if let InputKind::Table(schema) = &kind {
         note(format!("The label is column {}.", schema.label));
     }
+    for LeftOut { column, reason } in &left_out {
+        note(format!("Column {column} is left out, since {reason}."));
+    }
     let datasets = if labelled {
-        Dataset::load_training(&paths, &kind)?
+        Dataset::load_training(&paths, &kind, options.charset())?
     } else {
-        let load = |path| Dataset::load_unlabelled(path, Split::Train, &kind);
+        let load = |path| Dataset::load_unlabelled(path, Split::Train, &kind, options.charset());
         paths.into_iter().map(load).collect::<Result<_, _>>()?
     };
     let datasets: Vec<_> =
         datasets.into_iter().map(|dataset| dataset.with_task(options.task)).collect();
+    for dataset in &datasets {
+        note_passed_over(dataset.remarks());
+    }
     let samples: usize = datasets.iter().map(Dataset::count).sum();
     note(format!("Read {samples} samples, each {kind}."));
     if options.task.is_none() && required.is_none() && Task::of(&datasets) == Task::Regression {
@@ -51,4 +57,14 @@ pub(super) fn load(
         );
     }
     Ok(datasets)
+}
+
+pub(super) fn note_passed_over(remarks: &Remarks) {
+    for part in &remarks.passed_over {
+        note(format!("Passed over {part}."));
+    }
+    if let Some(line) = remarks.first_unlabelled {
+        let count = remarks.unlabelled;
+        note(format!("Passed over rows with no label: {count}, the first on line {line}."));
+    }
 }

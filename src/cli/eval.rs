@@ -1,5 +1,6 @@
 use super::{
-    files::{DataPath, ModelChoice},
+    data,
+    files::{DataPath, ModelChoice, TextEncoding},
     output::{Output, note},
     quality,
     report::Report,
@@ -23,6 +24,8 @@ pub(super) struct Eval {
     data: PathBuf,
     #[command(flatten)]
     model: ModelChoice,
+    #[command(flatten)]
+    encoding: TextEncoding,
     /// Where to compute. For one pass over data, `auto` is `cpu`.
     #[arg(long, value_enum, default_value_t)]
     backend: Backend,
@@ -40,8 +43,11 @@ impl Eval {
         let scores_file = outputs.add_optional(self.scores.as_deref(), Holds::Samples)?;
         let report_file = outputs.add_optional(self.report.as_deref(), Holds::Samples)?;
         let classifier = self.model.load_classifier()?;
+        let data = DataPath::new(&self.data)?;
         let dataset =
-            Dataset::load(DataPath::new(&self.data)?.path(), Split::Test, classifier.input())?;
+            Dataset::load(data.path(), Split::Test, classifier.input(), self.encoding.charset())?;
+        let remarks = dataset.remarks();
+        data::note_passed_over(remarks);
         let scores = match block_on(classifier.on_gpu(self.backend))? {
             Some(on_gpu) => {
                 note(format!("Classifying on {}.", on_gpu.gpu()));
@@ -57,6 +63,12 @@ impl Eval {
             note_unknown_labels(&evaluation.unknown, &dataset);
             lines.extend(quality::recalls(evaluation, labels));
         }
+        if let Some(doubt) = &remarks.first_doubt {
+            let count = remarks.doubtful;
+            lines.push(format!(
+                "`predict` would refuse {count} of these rows, which count here as if the cell were empty or rare. The first is {doubt}."
+            ));
+        }
         if let Some(file) = &scores_file {
             file.write(csv(&classifier, &scores).as_bytes())?;
         }
@@ -66,7 +78,10 @@ impl Eval {
             report.features(&classifier, &dataset)?;
             report.save(file)?;
         }
-        output.result(quality::json(&quality, labels), lines)
+        let mut json = quality::json(&quality, labels);
+        json["problems"] = remarks.doubtful.into();
+        json["unlabelled"] = remarks.unlabelled.into();
+        output.result(json, lines)
     }
 }
 

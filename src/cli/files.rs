@@ -1,6 +1,10 @@
 //! Reads the files that the command line names, where `-` is standard input.
 
-use crate::{disk, input::InputKind, model::Model};
+use crate::{
+    disk,
+    input::{Charset, InputKind},
+    model::Model,
+};
 use anyhow::{Context, Result, ensure};
 use std::{
     fs::File,
@@ -33,8 +37,21 @@ pub(super) fn load_model(path: &Path) -> Result<Model> {
     }
 }
 
-pub(super) fn load_input(path: &Path, kind: &InputKind) -> Result<Vec<u8>> {
-    parse(path, |bytes| kind.read(bytes))
+#[derive(clap::Args)]
+pub(super) struct TextEncoding {
+    /// A table's text encoding, such as windows-1252. The default is UTF-8.
+    #[arg(long, value_name = "NAME")]
+    encoding: Option<Charset>,
+}
+
+impl TextEncoding {
+    pub(super) fn charset(&self) -> Charset {
+        self.encoding.unwrap_or_default()
+    }
+
+    pub(super) fn load_input(&self, path: &Path, kind: &InputKind) -> Result<Vec<u8>> {
+        parse(path, |bytes| kind.read_as(bytes, self.charset()))
+    }
 }
 
 /// Reads a file, or standard input for `-`, and parses it.

@@ -1,9 +1,10 @@
 //! What to do about a library error. The library states causes, and only this module adds flags.
 
 use crate::{
+    batch::BatchError,
     evolve::EvolveError,
     import::ImportError,
-    input::{DataError, DataFault, TableError},
+    input::{DataError, DataFault, InputError, TableError},
     model::{BoundError, ClassError, ModelError},
     train::TrainError,
 };
@@ -21,6 +22,10 @@ fn for_cause(cause: &(dyn Error + 'static)) -> Option<&'static str> {
         for_training(error)
     } else if let Some(error) = cause.downcast_ref() {
         for_evolving(error)
+    } else if let Some(InputError::Table(error)) = cause.downcast_ref() {
+        for_table(error)
+    } else if let Some(BatchError::Data(error)) = cause.downcast_ref() {
+        for_data(error)
     } else if let Some(ModelError::Evolved) = cause.downcast_ref() {
         Some("it works with `zkwnn predict` and `zkwnn eval` only")
     } else if let Some(ModelError::Onnx) = cause.downcast_ref() {
@@ -40,7 +45,7 @@ fn for_cause(cause: &(dyn Error + 'static)) -> Option<&'static str> {
 
 fn for_data(error: &DataError) -> Option<&'static str> {
     match error {
-        DataError::NotATable(_) => Some("--label and --ignore are for tables"),
+        DataError::NotATable(_) => Some("--label, --ignore, --type and --missing are for tables"),
         DataError::File { fault: DataFault::Table(error), .. } => for_table(error),
         _ => None,
     }
@@ -50,8 +55,11 @@ fn for_table(error: &TableError) -> Option<&'static str> {
     match error {
         TableError::NoLabel => Some("choose one with --label first, last or NAME"),
         TableError::SeveralLabels(_) => Some("choose with --label first, last or NAME"),
-        TableError::TooManyTexts { .. } => Some("leave it out with --ignore"),
-        TableError::Other(_) => None,
+        TableError::Unusable(_) => Some(
+            "mend the cells, or give --missing TEXT, --ignore COLUMN or --type COLUMN=category|day-first|month-first",
+        ),
+        TableError::Encoding(..) => Some("give its encoding, such as --encoding windows-1252"),
+        TableError::Refused(..) | TableError::Io(_) | TableError::Other(_) => None,
     }
 }
 

@@ -1,5 +1,5 @@
 use super::{
-    files::{self, ModelChoice},
+    files::{self, ModelChoice, TextEncoding},
     output::{Output, list},
     quality::by_class,
 };
@@ -21,6 +21,8 @@ pub(super) struct Predict {
     input: PathBuf,
     #[command(flatten)]
     model: ModelChoice,
+    #[command(flatten)]
+    encoding: TextEncoding,
 }
 
 impl ModelChoice {
@@ -38,7 +40,7 @@ impl ModelChoice {
 impl Predict {
     pub(super) fn run(self, output: Output) -> Result<()> {
         let classifier = self.model.load_classifier()?;
-        let input = files::load_input(&self.input, classifier.input())?;
+        let input = self.encoding.load_input(&self.input, classifier.input())?;
         let scores = classifier.scores(&input)?;
         let labels = classifier.labels();
         let mut json = json!({ "scores": scores });

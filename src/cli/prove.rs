@@ -1,7 +1,7 @@
 use super::{
     bound::BoundFlags,
     class::WantedClass,
-    files::{self, ModelChoice},
+    files::{ModelChoice, TextEncoding},
     output::{self, Output, note},
 };
 use crate::{
@@ -37,6 +37,8 @@ pub(super) struct Prove {
     output: PathBuf,
     #[command(flatten)]
     class: WantedClass,
+    #[command(flatten)]
+    encoding: TextEncoding,
     #[command(flatten)]
     options: ProveOptions,
 }
@@ -105,13 +107,13 @@ impl ProveOptions {
 
 impl Prove {
     pub(super) fn run(self, output: Output) -> Result<bool> {
-        let Self { input, output: path, class, options } = self;
+        let Self { input, output: path, class, encoding, options } = self;
         let variant = options.circuit.variant(false);
         let mut outputs = Outputs::new(options.model.model.iter().chain([&input]));
         let destination = outputs.add_proof(&path, variant.sealed)?;
         let model = options.model.load()?;
         let disclosure = options.disclosure(model.readout())?;
-        let input = files::load_input(&input, model.input())?;
+        let input = encoding.load_input(&input, model.input())?;
 
         let prediction = model.predict(&input)?;
         if let Some(wanted) = class.find(model.readout())?

@@ -24,6 +24,9 @@ pub enum DataError {
     /// Columns were named for data of this other kind.
     #[error("only a table has columns to name, and this is {0}")]
     NotATable(InputKind),
+    /// Types or markers were given for a table that another model's rules read.
+    #[error("the other model has settled how this table's columns and missing values are read")]
+    RulesSettled,
     /// Two labels are probably one class.
     #[error(
         "the labels {} and {} differ only in case; spell them alike, or rename one",
@@ -82,6 +85,9 @@ pub enum DataFault {
     /// It is a folder too far down, or one that contains itself.
     #[error("folders are nested too deeply")]
     TooDeep,
+    /// It is a table, none of whose rows has a label.
+    #[error("no row has a label")]
+    NoLabels,
     /// It holds no samples.
     #[error("there are no samples here")]
     Empty,

@@ -1,22 +1,21 @@
 //! Labelled samples in memory.
 
+mod labels;
+mod remarks;
+
 use super::{
     InputKind,
-    data_error::{DataError, DataFault},
+    data_error::{DataError, DataFault, at},
     folder::Split,
     options::DataOptions,
     source::Source,
+    table::{Charset, Rows},
     task::{NotANumber, Task, target},
 };
-use rayon::prelude::*;
-use std::{
-    collections::{BTreeSet, HashMap},
-    path::Path,
-};
+pub use remarks::Remarks;
+use std::{collections::BTreeSet, path::Path};
 
 const MAX_BYTES: usize = 1 << 31;
-/// Samples are read until they fill this, and are then decoded together.
-const GROUP_BYTES: usize = 1 << 22;
 
 /// Model inputs, each with a label. Never empty.
 #[derive(Clone, Debug)]
@@ -26,45 +25,121 @@ pub struct Dataset {
     labels: Vec<String>,
     values: Result<Vec<f64>, NotANumber>,
     task: Option<Task>,
+    remarks: Remarks,
 }
 
 impl Dataset {
     /// Reads the training half of a labelled data set, as the kind of input that suits it.
     pub fn open(path: impl AsRef<Path>, options: &DataOptions) -> Result<Self, DataError> {
         let paths = [path.as_ref()];
-        let kind = options.kind_for(&paths, None)?;
-        Ok(Self::load_training(&paths, &kind)?.remove(0).with_task(options.task))
+        let kind = options.suit(&paths, None)?.kind;
+        Ok(Self::load_training(&paths, &kind, options.charset())?.remove(0).with_task(options.task))
     }
 
     /// Reads the training halves of labelled data sets that are to be learned together.
-    pub fn load_training(paths: &[&Path], kind: &InputKind) -> Result<Vec<Self>, DataError> {
-        let datasets = paths.iter().map(|path| Self::load(path, Split::Train, kind));
-        let datasets = datasets.collect::<Result<Vec<_>, _>>()?;
-        check_spelling(&Self::classes(&datasets))?;
+    pub fn load_training(
+        paths: &[&Path],
+        kind: &InputKind,
+        charset: Charset,
+    ) -> Result<Vec<Self>, DataError> {
+        let datasets = paths.iter().map(|path| Self::load(path, Split::Train, kind, charset));
+        let mut datasets = datasets.collect::<Result<Vec<_>, _>>()?;
+        let classes = Self::classes(&datasets);
+        labels::check_spelling(&classes)?;
+        for dataset in &mut datasets {
+            labels::drop_full_stops(&mut dataset.labels, &classes);
+        }
         Ok(datasets)
     }
 
-    /// Reads a labelled data set as inputs of the given kind.
-    pub fn load(path: &Path, split: Split, kind: &InputKind) -> Result<Self, DataError> {
-        let source = Source::open(path, split, kind)?;
-        let inputs = read_all(&source, path, kind)?;
-        let labels = source.labels()?;
-        let values = source.values().unwrap_or_else(|| plain_values(&labels));
-        Ok(Self { kind: kind.clone(), inputs, labels, values, task: None })
+    /// Reads a labelled data set as inputs of the given kind, without a table's unlabelled rows.
+    pub fn load(
+        path: &Path,
+        split: Split,
+        kind: &InputKind,
+        charset: Charset,
+    ) -> Result<Self, DataError> {
+        Self::read(&Source::open(path, split, kind, charset)?, path, kind, true)
     }
 
     /// Reads a data set without its labels, for a teacher to label. All labels are empty.
-    pub fn load_unlabelled(path: &Path, split: Split, kind: &InputKind) -> Result<Self, DataError> {
-        let source = Source::open(path, split, kind)?;
-        let inputs = read_all(&source, path, kind)?;
-        let labels = vec![String::new(); source.count()];
-        Ok(Self { kind: kind.clone(), inputs, values: plain_values(&labels), labels, task: None })
+    pub fn load_unlabelled(
+        path: &Path,
+        split: Split,
+        kind: &InputKind,
+        charset: Charset,
+    ) -> Result<Self, DataError> {
+        Self::read(&Source::open(path, split, kind, charset)?, path, kind, false)
+    }
+
+    fn read(
+        source: &Source,
+        path: &Path,
+        kind: &InputKind,
+        needs_labels: bool,
+    ) -> Result<Self, DataError> {
+        if source.count().saturating_mul(kind.bytes()) > MAX_BYTES {
+            return Err(DataFault::TooLarge("2 GiB of inputs").at(path));
+        }
+        if let Some(rows) = source.rows() {
+            return Self::read_rows(source, rows, path, kind, needs_labels);
+        }
+        // Grown as samples arrive, since a header may promise more than its file holds.
+        let mut inputs = Vec::new();
+        for group in source.groups(|index, raw| source.input(index, raw))? {
+            for input in group? {
+                inputs.extend(input?);
+            }
+        }
+        let labels =
+            if needs_labels { source.labels()? } else { vec![String::new(); source.count()] };
+        Ok(Self::of(kind.clone(), inputs, labels))
+    }
+
+    fn read_rows(
+        source: &Source,
+        rows: &Rows,
+        path: &Path,
+        kind: &InputKind,
+        needs_labels: bool,
+    ) -> Result<Self, DataError> {
+        let mut table = Self::of(kind.clone(), Vec::new(), Vec::new());
+        table.remarks.passed_over = source.passed_over().to_vec();
+        let groups = source.groups(|index, raw| {
+            let row = raw.row.as_ref().expect("a table's sample is a row");
+            (index, rows.labelled(row, needs_labels))
+        })?;
+        for group in groups {
+            for (index, row) in group? {
+                let Some(row) = row.map_err(at(path))? else {
+                    table.remarks.add_unlabelled(rows.line(index));
+                    continue;
+                };
+                if let Ok(values) = &mut table.values {
+                    match rows.value(&row) {
+                        Ok(value) => values.push(value),
+                        Err(error) => table.values = Err(error),
+                    }
+                }
+                if let Some(doubt) = &row.doubt {
+                    table.remarks.add_doubt(doubt);
+                }
+                table.inputs.extend(row.input);
+                table.labels.push(row.label);
+            }
+        }
+        if table.labels.is_empty() { Err(DataFault::NoLabels.at(path)) } else { Ok(table) }
     }
 
     /// `None` unless there is one input, end to end, for each label, and at least one.
     pub fn new(kind: InputKind, inputs: Vec<u8>, labels: Vec<String>) -> Option<Self> {
         let is_whole = !inputs.is_empty() && inputs.len() == labels.len() * kind.bytes();
-        is_whole.then(|| Self { kind, inputs, values: plain_values(&labels), labels, task: None })
+        is_whole.then(|| Self::of(kind, inputs, labels))
+    }
+
+    fn of(kind: InputKind, inputs: Vec<u8>, labels: Vec<String>) -> Self {
+        let values = plain_values(&labels);
+        Self { kind, inputs, labels, values, task: None, remarks: Remarks::default() }
     }
 
     /// Says what is to be learned from it. With `None`, [`Task::of`] judges by the labels.
@@ -76,6 +151,11 @@ impl Dataset {
     /// The task that it was given.
     pub fn task(&self) -> Option<Task> {
         self.task
+    }
+
+    /// What reading it passed over, or had doubts about.
+    pub fn remarks(&self) -> &Remarks {
+        &self.remarks
     }
 
     /// The number of samples.
@@ -119,7 +199,7 @@ impl Dataset {
 
     /// Each sample's place among `classes`, if its label is there.
     pub fn class_numbers(&self, classes: &[String]) -> Vec<Option<usize>> {
-        self.labels.iter().map(|label| classes.iter().position(|class| class == label)).collect()
+        labels::class_numbers(&self.labels, classes)
     }
 }
 
@@ -129,38 +209,4 @@ fn plain_values(labels: &[String]) -> Result<Vec<f64>, NotANumber> {
         target(number, || format!("sample {index}"))
     };
     labels.iter().enumerate().map(value).collect()
-}
-
-fn read_all(source: &Source, path: &Path, kind: &InputKind) -> Result<Vec<u8>, DataError> {
-    if source.count().saturating_mul(kind.bytes()) > MAX_BYTES {
-        return Err(DataFault::TooLarge("2 GiB of inputs").at(path));
-    }
-    // Grown as samples arrive, since a header may promise more than its file holds.
-    let mut inputs = Vec::new();
-    let mut group = Vec::new();
-    let mut held = 0;
-    for (index, raw) in source.samples()?.enumerate() {
-        let raw = raw?;
-        held += raw.0.len() + kind.bytes();
-        group.push((index, raw));
-        if held >= GROUP_BYTES || index + 1 == source.count() {
-            let decoded = group.par_drain(..).map(|(index, raw)| source.input(index, &raw));
-            for input in decoded.collect::<Vec<_>>() {
-                inputs.extend(input?);
-            }
-            held = 0;
-        }
-    }
-    Ok(inputs)
-}
-
-/// `Yes` and `yes` are probably one class, but `A` and `a` are probably two.
-fn check_spelling(classes: &[String]) -> Result<(), DataError> {
-    let mut spellings = HashMap::new();
-    for class in classes.iter().filter(|class| class.chars().count() > 1) {
-        if let Some(other) = spellings.insert(class.to_lowercase(), class) {
-            return Err(DataError::Spelling(other.clone(), class.clone()));
-        }
-    }
-    Ok(())
 }

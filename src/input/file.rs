@@ -2,7 +2,7 @@
 
 use super::{
     InputError, InputKind, Stroke, normalise_strokes,
-    table::{Grid, Rows},
+    table::{Charset, Contents, Grid, Rows},
 };
 use image::{
     DynamicImage, ExtendedColorType, ImageDecoder, ImageEncoder, ImageReader,
@@ -25,10 +25,19 @@ const SNIFFED_BYTES: usize = 1 << 13;
 impl InputKind {
     /// Turns a file's contents into an input of this kind.
     pub fn read(&self, file: &[u8]) -> Result<Vec<u8>, InputError> {
+        self.read_as(file, Charset::default())
+    }
+
+    /// As [`InputKind::read`], for a row that may be in another encoding than UTF-8.
+    pub fn read_as(&self, file: &[u8], charset: Charset) -> Result<Vec<u8>, InputError> {
         match self {
             Self::Table(schema) => {
-                let rows = Rows::new(Grid::parse(file)?, schema)?;
-                if rows.len() == 1 { Ok(rows.input(0)?) } else { Err(InputError::Rows(rows.len())) }
+                let rows = Rows::new(Grid::open(Contents::Memory(file.into()), charset)?, schema)?;
+                if rows.len() > 1 {
+                    return Err(InputError::Rows(rows.len()));
+                }
+                let row = rows.iter()?.next().ok_or(InputError::NoRow)??;
+                Ok(rows.input(&row)?)
             }
             Self::Drawing if Drawing::is_json(file) => Drawing::parse(file)?.input(),
             _ => self.normalise(&decode_picture(Cursor::new(file))?),
@@ -89,6 +98,12 @@ enum Label {
 impl Drawing {
     pub(super) fn is_json(start: &[u8]) -> bool {
         text(&start[..start.len().min(SNIFFED_BYTES)]).trim_ascii_start().starts_with('{')
+    }
+
+    /// Tells a file of drawings from one of a table's records.
+    pub(super) fn has_strokes(start: &[u8]) -> bool {
+        Self::is_json(start)
+            && text(start).replace(char::is_whitespace, "").contains(r#""strokes":["#)
     }
 
     pub(super) fn parse(json: &[u8]) -> Result<Self, InputError> {

@@ -6,6 +6,7 @@ use super::{
     file::read_picture,
     folder::Split,
     origin::Origin,
+    table::{self, Charset, LeftOut, TypedColumn},
 };
 use rayon::prelude::*;
 use std::path::{Path, PathBuf};
@@ -27,9 +28,18 @@ pub struct DataOptions {
     /// A table's label column: first, last, its name, or its number from 1.
     #[cfg_attr(feature = "cli", arg(long, value_name = "COLUMN"))]
     pub label: Option<String>,
-    /// Columns to leave out, such as IDs, named in the same way.
+    /// Columns to leave out, named in the same way.
     #[cfg_attr(feature = "cli", arg(long, value_name = "COLUMNS", value_delimiter = ','))]
     pub ignore: Vec<String>,
+    /// How to read a column: as a number, category, date, or date with day-first or month-first.
+    #[cfg_attr(feature = "cli", arg(long = "type", value_name = "COLUMN=TYPE"))]
+    pub types: Vec<TypedColumn>,
+    /// One more spelling of a missing value, such as -999. The model keeps it.
+    #[cfg_attr(feature = "cli", arg(long, value_name = "TEXT", allow_hyphen_values = true))]
+    pub missing: Vec<String>,
+    /// A table's text encoding, such as windows-1252. The default is UTF-8.
+    #[cfg_attr(feature = "cli", arg(long, value_name = "NAME"))]
+    pub encoding: Option<Charset>,
     /// What to predict. By default, a table's label that is plainly a measurement is a regression.
     #[cfg_attr(feature = "cli", arg(long))]
     pub task: Option<Task>,
@@ -39,51 +49,70 @@ pub struct DataOptions {
     pub spread: bool,
 }
 
+/// How a new model is to read its data.
+#[derive(Clone, Debug)]
+pub struct Suited {
+    /// Its kind of input.
+    pub kind: InputKind,
+    /// The columns of a table that it does without, besides those that were ignored.
+    pub left_out: Vec<LeftOut>,
+}
+
+impl From<InputKind> for Suited {
+    fn from(kind: InputKind) -> Self {
+        Self { kind, left_out: Vec::new() }
+    }
+}
+
 impl DataOptions {
-    /// The kind of input as which some data sets are learned together.
+    /// How some data sets are read to be learned together.
     ///
-    /// That is `required`, where a model or a recipe has settled it, and else what suits the data.
-    pub fn kind_for(
-        &self,
-        paths: &[&Path],
-        required: Option<&InputKind>,
-    ) -> Result<InputKind, DataError> {
-        let kind = match required {
-            Some(kind) => kind.clone(),
-            None if self.drawings => InputKind::Drawing,
-            None => self.suited_to_all(paths)?,
+    /// That is as `required`, where a model or a recipe has settled it, and else as suits the data.
+    pub fn suit(&self, paths: &[&Path], required: Option<&InputKind>) -> Result<Suited, DataError> {
+        let suited = match required {
+            Some(kind) => kind.clone().into(),
+            None if self.drawings => InputKind::Drawing.into(),
+            None => self.suited_to(paths)?,
         };
+        let sets_rules = !self.types.is_empty() || !self.missing.is_empty();
         let names_columns = self.label.is_some() || !self.ignore.is_empty();
-        if names_columns && !matches!(kind, InputKind::Table(_)) {
-            return Err(DataError::NotATable(kind));
+        match suited.kind {
+            InputKind::Table(_) if sets_rules && required.is_some() => Err(DataError::RulesSettled),
+            InputKind::Table(_) => Ok(suited),
+            kind if names_columns || sets_rules => Err(DataError::NotATable(kind)),
+            _ => Ok(suited),
         }
-        Ok(kind)
     }
 
-    fn suited_to_all(&self, paths: &[&Path]) -> Result<InputKind, DataError> {
+    /// The encoding of a table.
+    pub fn charset(&self) -> Charset {
+        self.encoding.unwrap_or_default()
+    }
+
+    fn suited_to(&self, paths: &[&Path]) -> Result<Suited, DataError> {
+        let locate = |path: &&Path| Origin::locate(path, Split::Train, self.charset());
         let (first, others) = paths.split_first().ok_or(DataError::NoData)?;
-        let holds_strokes = |path: &&Path| {
-            matches!(Origin::locate(path, Split::Train), Ok((_, Origin::Strokes(_))))
-        };
-        Ok(match self.suited_to(first)? {
+        let (path, origin) = locate(first)?;
+        let others = others.iter().map(locate).collect::<Result<Vec<_>, _>>()?;
+        let mut others = others.into_iter().map(|(_, origin)| origin);
+        let kind = match origin {
+            Origin::Table(grid) => {
+                let mut grids = vec![*grid];
+                grids.extend(others.filter_map(Origin::into_grid));
+                let (schema, left_out) = table::infer(&grids, self).map_err(at(&path))?;
+                return Ok(Suited { kind: InputKind::Table(schema), left_out });
+            }
+            Origin::Pictures(files) if files.is_empty() => return Err(DataFault::Empty.at(&path)),
+            Origin::Strokes(_) => InputKind::Drawing,
             // Pictures that are learned together with strokes are drawings too.
-            InputKind::Picture { .. } if others.iter().any(holds_strokes) => InputKind::Drawing,
-            kind => kind,
-        })
-    }
-
-    fn suited_to(&self, path: &Path) -> Result<InputKind, DataError> {
-        let (path, origin) = Origin::locate(path, Split::Train)?;
-        match origin {
-            Origin::Table(grid) => grid.schema(self).map(InputKind::Table).map_err(at(&path)),
-            Origin::Strokes(_) => Ok(InputKind::Drawing),
+            _ if others.any(|other| matches!(other, Origin::Strokes(_))) => InputKind::Drawing,
             Origin::Idx(images) => {
                 let size = (images.width as u32, images.height as u32);
-                Ok(picture_kind(&[Look { size, colour: false }]))
+                picture_kind(&[Look { size, colour: false }])
             }
-            Origin::Pictures(files) if files.is_empty() => Err(DataFault::Empty.at(&path)),
-            Origin::Pictures(files) => Ok(picture_kind(&look_at_some(&files)?)),
-        }
+            Origin::Pictures(files) => picture_kind(&look_at_some(&files)?),
+        };
+        Ok(kind.into())
     }
 }
 

@@ -1,20 +1,24 @@
 //! A data set on disk, read one sample at a time.
 
 use super::{
-    InputKind, NotANumber,
+    InputKind,
     data_error::{DataError, DataFault, at},
     file::{Drawing, read_picture},
     folder::Split,
     idx,
     origin::Origin,
     stream::{self, FilledLines},
-    table::Rows,
+    table::{Charset, Row, Rows, TableError},
 };
 use image::GrayImage;
+use rayon::prelude::*;
 use std::{
     io::BufRead,
     path::{Path, PathBuf},
 };
+
+/// Samples are read until they fill this, and are then decoded together.
+const GROUP_BYTES: usize = 1 << 21;
 
 /// The samples of a file or folder, as inputs of one kind. There is at least one.
 pub struct Source {
@@ -25,28 +29,37 @@ pub struct Source {
 
 /// What has to be read in order. [`Source::input`] does the rest, on any thread.
 #[derive(Default)]
-pub struct Raw(pub(super) Vec<u8>);
+pub struct Raw {
+    bytes: Vec<u8>,
+    pub(super) row: Option<Row>,
+}
 
 /// Gives each sample's [`Raw`] part in turn.
-enum Reader {
+enum Reader<'a> {
     Idx(idx::Images, Box<dyn BufRead>),
     Strokes(FilledLines),
-    /// Pictures and rows can be reached in any order.
+    Table(Box<dyn Iterator<Item = Result<Row, TableError>> + 'a>),
+    /// Pictures can be reached in any order.
     Nothing,
 }
 
 impl Source {
     /// Opens pictures, an IDX file, strokes or a table.
-    pub fn open(path: &Path, split: Split, kind: &InputKind) -> Result<Self, DataError> {
+    pub fn open(
+        path: &Path,
+        split: Split,
+        kind: &InputKind,
+        charset: Charset,
+    ) -> Result<Self, DataError> {
         use InputKind::{Drawing, Picture, Table};
 
-        let (path, origin) = Origin::locate(path, split)?;
+        let (path, origin) = Origin::locate(path, split, charset)?;
         let origin = match (origin, kind) {
             (Origin::Idx(images), Drawing | Picture { .. }) => Origin::Idx(images),
             (Origin::Pictures(files), Drawing | Picture { .. }) => Origin::Pictures(files),
             (Origin::Strokes(lines), Drawing) => Origin::Strokes(lines),
             (Origin::Table(grid), Table(schema)) => {
-                Origin::Table(Rows::new(grid, schema).map_err(at(&path))?)
+                Origin::Table(Rows::new(*grid, schema).map_err(at(&path))?.into())
             }
             (other, _) => {
                 let found = other.description();
@@ -87,20 +100,59 @@ impl Source {
         Ok(samples.take(self.count()))
     }
 
-    fn reader(&self) -> Result<Reader, DataFault> {
-        Ok(match self.origin {
-            Origin::Idx(images) => {
+    /// What `decode` makes of each sample's index and raw part, on all threads and a group at a time.
+    pub(crate) fn groups<T: Send>(
+        &self,
+        decode: impl Fn(usize, &Raw) -> T + Sync,
+    ) -> Result<impl Iterator<Item = Result<Vec<T>, DataError>>, DataError> {
+        let mut samples = self.samples()?.enumerate();
+        let input_bytes = self.kind.bytes();
+        let mut next_group = move || {
+            let mut group = Vec::new();
+            let mut held = 0;
+            while held < GROUP_BYTES
+                && let Some((index, raw)) = samples.next()
+            {
+                let raw = raw?;
+                held += input_bytes + raw.bytes.len() + raw.row.as_ref().map_or(0, Row::bytes);
+                group.push((index, raw));
+            }
+            let decoded: Vec<_> =
+                group.par_iter().map(|(index, raw)| decode(*index, raw)).collect();
+            Ok((!decoded.is_empty()).then_some(decoded))
+        };
+        Ok(std::iter::from_fn(move || next_group().transpose()))
+    }
+
+    /// The parts of a table's file that are not read, such as titles and totals, in words.
+    pub fn passed_over(&self) -> &[String] {
+        self.rows().map_or(&[], Rows::passed_over)
+    }
+
+    /// Whether each sample is a file, which its number alone would not tell.
+    pub fn is_folder(&self) -> bool {
+        matches!(self.origin, Origin::Pictures(_))
+    }
+
+    pub(super) fn rows(&self) -> Option<&Rows> {
+        if let Origin::Table(rows) = &self.origin { Some(rows) } else { None }
+    }
+
+    fn reader(&self) -> Result<Reader<'_>, DataFault> {
+        Ok(match &self.origin {
+            &Origin::Idx(images) => {
                 let mut file = stream::open(&self.path)?;
                 idx::Images::read_header(&mut file)?;
                 Reader::Idx(images, file)
             }
             Origin::Strokes(_) => Reader::Strokes(FilledLines::new(stream::open(&self.path)?)),
-            Origin::Pictures(_) | Origin::Table(_) => Reader::Nothing,
+            Origin::Table(rows) => Reader::Table(Box::new(rows.iter()?)),
+            Origin::Pictures(_) => Reader::Nothing,
         })
     }
 
     /// Decodes and normalises one sample.
-    pub fn input(&self, index: usize, Raw(raw): &Raw) -> Result<Vec<u8>, DataError> {
+    pub fn input(&self, index: usize, Raw { bytes: raw, row }: &Raw) -> Result<Vec<u8>, DataError> {
         match &self.origin {
             &Origin::Idx(idx::Images { width, height, .. }) => {
                 if [width, height, 1] == self.kind.dimensions() {
@@ -116,27 +168,20 @@ impl Source {
             Origin::Strokes(lines) => Drawing::parse(raw)
                 .and_then(|drawing| drawing.input())
                 .map_err(|error| DataFault::Line(lines[index], error).at(&self.path)),
-            Origin::Table(rows) => rows.input(index).map_err(at(&self.path)),
+            Origin::Table(rows) => {
+                let row = row.as_ref().expect("a table's sample is a row");
+                rows.input(row).map_err(at(&self.path))
+            }
         }
     }
 
-    /// Every sample's label.
+    /// Every sample's label, unless this is a table, whose rows bring their own.
     pub(super) fn labels(&self) -> Result<Vec<String>, DataError> {
         match &self.origin {
             Origin::Idx(images) => images.labels(&self.path),
             Origin::Pictures(files) => files.iter().map(|file| self.class_folder(file)).collect(),
             Origin::Strokes(lines) => self.drawing_labels(lines).map_err(at(&self.path)),
-            Origin::Table(rows) => {
-                (0..rows.len()).map(|index| rows.label(index).map_err(at(&self.path))).collect()
-            }
-        }
-    }
-
-    /// Every label as a number, if this is a table, whose other cells show how numbers are written.
-    pub(super) fn values(&self) -> Option<Result<Vec<f64>, NotANumber>> {
-        match &self.origin {
-            Origin::Table(rows) => Some((0..rows.len()).map(|index| rows.value(index)).collect()),
-            _ => None,
+            Origin::Table(_) => Ok(Vec::new()),
         }
     }
 
@@ -151,7 +196,7 @@ impl Source {
         let mut reader = self.reader()?;
         let mut labels = Vec::new();
         for &line in lines {
-            let Raw(json) = reader.read()?;
+            let json = reader.read()?.bytes;
             let drawing = Drawing::parse(&json).map_err(|error| DataFault::Line(line, error))?;
             labels.push(drawing.label().ok_or(DataFault::NoLabel)?);
         }
@@ -164,12 +209,15 @@ impl Source {
     }
 }
 
-impl Reader {
+impl Reader<'_> {
     fn read(&mut self) -> Result<Raw, DataFault> {
-        Ok(Raw(match self {
-            Self::Idx(images, file) => images.read_next(file)?,
-            Self::Strokes(lines) => lines.read()?.ok_or(DataFault::Truncated)?.text,
-            Self::Nothing => Vec::new(),
-        }))
+        let mut raw = Raw::default();
+        match self {
+            Self::Idx(images, file) => raw.bytes = images.read_next(file)?,
+            Self::Strokes(lines) => raw.bytes = lines.read()?.ok_or(DataFault::Truncated)?.text,
+            Self::Table(rows) => raw.row = Some(rows.next().ok_or(DataFault::Truncated)??),
+            Self::Nothing => {}
+        }
+        Ok(raw)
     }
 }

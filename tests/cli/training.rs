@@ -8,10 +8,9 @@ use std::{
 fn a_table_is_trained_evaluated_and_proved() {
     let desk = Desk::new();
     desk.fails("train pets.csv -o pets.wnn --ignore id", "could each be the label");
-    desk.fails("train pets.csv -o pets.wnn --label size", "--ignore");
-    desk.ok("train pets.csv -o pets.wnn --label size --ignore id --filters 100");
+    desk.ok("train pets.csv -o pets.wnn --label size --filters 100");
     assert_eq!(desk.ok("eval pets.csv --model pets.wnn")["accuracy"], 1.0);
-    desk.write("row.csv", "Coat;Height;Weight\r\nshort;;55,5\r\n");
+    desk.write("row.csv", "Coat;Height;Weight\r\nshort;60;55,5\r\n");
     assert_eq!(desk.ok("prove row.csv --model pets.wnn -o row.proof")["label"], "large");
     desk.ok("verify row.proof --model pets.wnn --class large --opening row.proof.opening --save-input bytes.csv");
     desk.fails("predict pets.csv --model pets.wnn", "one input is one row");

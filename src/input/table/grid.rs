@@ -1,177 +1,230 @@
-//! Finds the rectangle of cells in a text file.
+//! Finds the rectangle of cells in a file.
 
 use super::{
-    TableError, fail,
-    number::{self, Decimal},
+    cell::is_text,
+    delimited::{Delimited, usual_width},
+    error::{TableError, fail},
+    habits::Habits,
+    margins::{self, Footer, Shape},
+    records::Records,
+    row::{Row, Stream},
+    sheet,
+    text::{Charset, Contents, Text},
 };
-use crate::input::Column;
+use std::{collections::HashSet, io::BufRead};
 
-/// In the order that wins a tie: `5,1;3,5` splits evenly at commas too.
-const DELIMITERS: [u8; 5] = *b";\t|, ";
-/// Lines from which the delimiter and the width are judged.
-const SAMPLE_LINES: usize = 200;
-const MAX_CELLS: usize = 8_000_000;
+/// The start of a file that tells what it is.
+const SNIFFED_BYTES: u64 = 1 << 16;
+/// The first rows are kept, to tell a header by, until they fill this.
+const HEAD_BYTES: usize = 1 << 20;
 
-pub(super) struct Row {
-    pub(super) line: u64,
-    pub(super) cells: Vec<String>,
+enum Format {
+    Delimited(Delimited),
+    Records(Records),
+    Sheet(Vec<Row>),
 }
 
 /// At least one row, the first of them `width` cells wide. A header is still among the rows.
 pub(in crate::input) struct Grid {
-    pub(super) rows: Vec<Row>,
+    format: Format,
+    /// The rows above the table.
+    pub(super) titles: Vec<Row>,
+    /// The table's first rows.
+    pub(super) head: Vec<Row>,
+    /// Whether the format itself shows that the first row is a header.
+    pub(super) is_headed: bool,
+    pub(super) count: usize,
     pub(super) width: usize,
-    decimal: Option<Decimal>,
-    /// Semicolons are the delimiter where a point may mark thousands.
-    semicolons: bool,
+    pub(super) habits: Habits,
+    /// The index and line of each row that does not directly follow the one before.
+    jumps: Vec<(usize, u64)>,
+    /// The parts of the file that are not read, in words.
+    pub(super) passed_over: Vec<String>,
 }
 
 impl Grid {
-    pub(in crate::input) fn parse(bytes: &[u8]) -> Result<Self, TableError> {
-        let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
-        if malformed || text.contains('\0') {
-            return fail("this is not a table in UTF-8 text; save it as \"CSV UTF-8\"");
-        }
-        if most_cells(&text) > MAX_CELLS {
-            return fail("the table is past the limit of 8 million cells");
-        }
-        let delimiter = choose_delimiter(&text);
-        let mut rows = split(&text, delimiter, usize::MAX);
-
-        let (full_width, _) = usual_width(&rows[..rows.len().min(SAMPLE_LINES)]);
-        let titles = rows.iter().position(|row| !row.is_title(full_width)).unwrap_or(0);
-        rows.drain(..titles);
-        if rows.is_empty() {
-            return fail("this is empty");
-        }
-
-        // Spreadsheets pad rows with empty cells. One row cannot tell those from missing values.
-        let widest = rows.iter().map(Row::used).max().unwrap_or(0);
-        let width = if rows.len() > 1 { full_width.min(widest) } else { full_width };
-        for row in &mut rows {
-            row.cells.truncate(row.used().max(width));
-        }
-        let decimal = Decimal::of(rows.iter().flat_map(|row| &row.cells));
-        let grid = Self { rows, width, decimal, semicolons: delimiter == b';' };
-        grid.cells(0)?;
+    /// Goes through the whole file once, since any row may settle how the others are meant.
+    pub(in crate::input) fn open(contents: Contents, charset: Charset) -> Result<Self, TableError> {
+        let mut passed_over = Vec::new();
+        let mut grid = Self {
+            format: Format::of(contents, charset, &mut passed_over)?,
+            titles: Vec::new(),
+            head: Vec::new(),
+            is_headed: false,
+            count: 0,
+            width: 0,
+            habits: Habits::default(),
+            jumps: Vec::new(),
+            passed_over,
+        };
+        let shape = grid.find_top()?;
+        grid.survey(shape)?;
+        grid.check(&grid.head[0])?;
         Ok(grid)
     }
 
-    pub(super) fn cells(&self, index: usize) -> Result<&[String], TableError> {
-        let Row { line, cells } = &self.rows[index];
-        if cells.len() != self.width {
-            return fail(format!(
-                "line {line} has {} cells, but the other rows have {}",
-                cells.len(),
-                self.width
-            ));
+    /// Sets the titles apart from the first row, and gives the shape of the rows that follow.
+    fn find_top(&mut self) -> Result<Shape, TableError> {
+        let (mut sample, shape) = self.format.sample()?;
+        if sample.is_empty() {
+            // The sample stops at an error without giving it.
+            self.format.rows()?.next().transpose()?;
+            return fail("this is empty");
         }
-        Ok(cells)
+        self.is_headed = matches!(self.format, Format::Records(_));
+        let titles = sample.iter().position(|row| self.is_headed || !shape.is_title(row));
+        self.titles = sample.drain(..titles.unwrap_or(0)).collect();
+
+        let top = if self.has_row_names(&sample, shape)? {
+            self.is_headed = true;
+            let names = self.titles.pop().expect("the names were found there");
+            Row::new(names.line, [""].into_iter().chain(names.cells()), 0)?
+        } else {
+            sample.swap_remove(0)
+        };
+        self.head = vec![top];
+        self.passed_over.extend(self.titles.iter().map(|row| margins::describe(row, "above")));
+        Ok(shape)
     }
 
-    /// `None` for an empty cell.
-    pub(super) fn number(
-        &self,
-        index: usize,
-        at: usize,
-        column: &Column,
-    ) -> Result<Option<f64>, TableError> {
-        let cell = &self.cells(index)?[at];
-        if number::is_missing(cell) {
-            return Ok(None);
-        }
-        match number::parse(cell, self.decimal, self.semicolons) {
-            Ok(value) => Ok(Some(value)),
-            Err(why) => {
-                // The cell itself may be private, so it is not shown.
-                let line = self.rows[index].line;
-                fail(format!("line {line}, column {column}: the cell {why}"))
+    /// R writes a name before each row, and none for that column in the header. A stray comma, as
+    /// in `90,000`, also makes a row longer than its header, but is never in quotes.
+    fn has_row_names(&self, rows: &[Row], shape: Shape) -> Result<bool, TableError> {
+        let (Format::Delimited(text), Some(names)) = (&self.format, self.titles.last()) else {
+            return Ok(false);
+        };
+        let first_cells: HashSet<_> = rows.iter().map(|row| row.cell(0)).collect();
+        Ok(names.len() + 1 == shape.most_used
+            && names.len() > 1
+            && names.cells().all(is_text)
+            && !rows[0].filled().all(is_text)
+            && first_cells.len() == rows.len()
+            && (text.delimiter != b',' || text.starts_with_quote(rows[0].line)?))
+    }
+
+    /// Counts the rows, and learns their width and their habits.
+    fn survey(&mut self, shape: Shape) -> Result<(), TableError> {
+        let mut habits = match &self.format {
+            Format::Delimited(text) => Habits::of_text(text.delimiter, shape.most_used),
+            Format::Records(_) | Format::Sheet(_) => Habits::of_typed_cells(shape.most_used),
+        };
+        let mut footer = Footer::default();
+        let mut head = Vec::new();
+        let mut head_bytes = 0;
+        let mut jumps = Vec::new();
+        let mut next_line = None;
+        let mut widest = 0;
+        let mut count: usize = 0;
+        for row in self.rows_to_the_end()? {
+            let row = row?;
+            habits.learn(&row);
+            widest = widest.max(row.used());
+            if next_line.replace(row.line + 1) != Some(row.line) {
+                jumps.push((count, row.line));
             }
+            if head_bytes < HEAD_BYTES || count < 10 {
+                head_bytes += row.bytes();
+                head.push(row.clone());
+            }
+            count += 1;
+            footer.see(row);
+        }
+
+        // One row cannot tell padding from missing values.
+        self.width = if count > 1 { shape.most_used.min(widest) } else { shape.most_used };
+        if !matches!(self.format, Format::Records(_)) {
+            let below: Vec<_> = footer.rows(shape).take(count.saturating_sub(2)).collect();
+            count -= below.len();
+            self.passed_over.extend(below.iter().rev().map(|row| margins::describe(row, "below")));
+        }
+        head.truncate(count);
+        self.head = head;
+        self.count = count;
+        self.habits = habits;
+        self.jumps = jumps;
+        Ok(())
+    }
+
+    /// Starts again from the first row. Each has yet to pass [`Grid::check`].
+    pub(super) fn rows(&self) -> Result<Stream<'_>, TableError> {
+        Ok(Box::new(self.rows_to_the_end()?.take(self.count)))
+    }
+
+    fn rows_to_the_end(&self) -> Result<Stream<'_>, TableError> {
+        let others = self.format.rows()?.skip(self.titles.len() + 1);
+        Ok(Box::new([Ok(self.head[0].clone())].into_iter().chain(others)))
+    }
+
+    /// Fails unless a row has a cell for each column, and no more.
+    pub(super) fn check(&self, row: &Row) -> Result<(), TableError> {
+        let line = row.line;
+        let width = self.width;
+        // A workbook leaves out the empty cells at the end of a row.
+        let least = if let Format::Sheet(_) = self.format { 0 } else { width };
+        match row.flaw {
+            Some(flaw) => fail(format!("line {line} {flaw}")),
+            None if (Shape { least, most_used: width }).fits(row) => Ok(()),
+            None => fail(format!(
+                "line {line} has {} cells, but the other rows have {width}",
+                row.len()
+            )),
         }
     }
-}
 
-impl Row {
-    /// The number of cells up to the last that is filled.
-    fn used(&self) -> usize {
-        self.cells.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1)
-    }
-
-    /// Whether it is mostly text, and not shaped like the rows of a table of this width.
-    fn is_title(&self, width: usize) -> bool {
-        let filled = self.cells.iter().filter(|cell| !cell.is_empty());
-        let numbers = filled.clone().filter(|cell| number::looks_numeric(cell)).count();
-        let filled = filled.count();
-        let stands_alone = filled == 1 && width > 2;
-        2 * numbers <= filled && (self.cells.len() != width || stands_alone)
+    pub(super) fn line(&self, index: usize) -> u64 {
+        let (start, line) = self.jumps[self.jumps.partition_point(|jump| jump.0 <= index) - 1];
+        line + (index - start) as u64
     }
 }
 
-/// How many cells there could be under any delimiter, counted before any is stored.
-fn most_cells(text: &str) -> usize {
-    let is_gap = |byte: u8| b" \r\n".contains(&byte);
-    let is_mark = |byte: u8| DELIMITERS.contains(&byte) && !is_gap(byte);
-    // Each mark starts a cell. Spaces and line ends do so only after something else.
-    let starts_cell = |before: u8, byte: u8| {
-        is_mark(byte) || (is_gap(byte) && !is_gap(before) && !is_mark(before))
-    };
-    text.as_bytes().windows(2).filter(|pair| starts_cell(pair[0], pair[1])).count()
-}
-
-/// The delimiter that splits the most rows alike.
-fn choose_delimiter(text: &str) -> u8 {
-    let fits = DELIMITERS.map(|delimiter| {
-        let (width, rows) = usual_width(&split(text, delimiter, SAMPLE_LINES));
-        if width > 1 { rows } else { 0 }
-    });
-    let best = fits.into_iter().max().unwrap_or(0);
-    // A header such as "petal width" may not split as the rows do, so nearly best is enough.
-    let chosen = fits.iter().position(|&fit| fit > 0 && 10 * fit >= 9 * best);
-    chosen.map_or(b',', |index| DELIMITERS[index])
-}
-
-/// The first `limit` rows that are not blank, with their cells trimmed.
-fn split(text: &str, delimiter: u8, limit: usize) -> Vec<Row> {
-    let reader = csv::ReaderBuilder::new()
-        .delimiter(delimiter)
-        .has_headers(false)
-        .flexible(true)
-        .from_reader(text.as_bytes());
-    let mut rows = Vec::new();
-    let mut line = 1;
-    let mut counted_up_to = 0;
-    for record in reader.into_records().map_while(Result::ok) {
-        // The reader's own position stands before any blank lines that it skips.
-        let position = record.position().map_or(0, |position| position.byte() as usize);
-        let start = text.len() - text[position..].trim_start_matches(['\r', '\n']).len();
-        line += text[counted_up_to..start].matches('\n').count() as u64;
-        counted_up_to = start;
-
-        // A run of spaces is one delimiter.
-        let cells =
-            record.iter().map(unwrapped).filter(|cell| delimiter != b' ' || !cell.is_empty());
-        let row = Row { line, cells: cells.map(str::to_owned).collect() };
-        if row.used() > 0 {
-            rows.push(row);
+impl Format {
+    fn of(
+        contents: Contents,
+        charset: Charset,
+        notes: &mut Vec<String>,
+    ) -> Result<Self, TableError> {
+        if contents.bytes()?.fill_buf()?.starts_with(sheet::SIGNATURE) {
+            return sheet::read(&contents, notes).map(Self::Sheet);
         }
-        if rows.len() == limit {
-            break;
+        let text = Text { contents, charset };
+        let start = text.start(SNIFFED_BYTES)?;
+        if start.contains(&0) {
+            fail("this is not a table in UTF-8 text, JSON or .xlsx; save it as \"CSV UTF-8\"")
+        } else if Records::are_in(&start) {
+            Records::new(text).map(Self::Records)
+        } else {
+            Delimited::new(text, &start).map(Self::Delimited)
         }
     }
-    rows
-}
 
-/// Without spaces and quotes around it. The reader leaves a quote that follows a space.
-fn unwrapped(cell: &str) -> &str {
-    let cell = cell.trim();
-    cell.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).unwrap_or(cell)
-}
+    fn rows(&self) -> Result<Stream<'_>, TableError> {
+        match self {
+            Self::Delimited(text) => text.rows(),
+            Self::Records(records) => records.rows(),
+            Self::Sheet(rows) => Ok(Box::new(rows.iter().cloned().map(Ok))),
+        }
+    }
 
-/// The most common number of cells, the later row's in a tie, and how many rows have it.
-fn usual_width(rows: &[Row]) -> (usize, usize) {
-    let alike = |width| rows.iter().filter(|row| row.cells.len() == width).count();
-    rows.iter()
-        .map(|row| (row.cells.len(), alike(row.cells.len())))
-        .max_by_key(|&(_, rows)| rows)
-        .unwrap_or((0, 0))
+    /// The first rows, and the shape that most of them have.
+    fn sample(&self) -> Result<(Vec<Row>, Shape), TableError> {
+        Ok(match self {
+            Self::Delimited(text) => {
+                let sample = text.sample()?;
+                let (width, _) = usual_width(&sample);
+                // A header may lack the delimiter that ends each of the other rows.
+                let usual = sample.iter().filter(|row| row.len() == width);
+                let least = usual.map(Row::used).max().unwrap_or(0).max(width.saturating_sub(1));
+                (sample, Shape { least, most_used: width })
+            }
+            Self::Records(records) => {
+                let keys: Vec<_> = records.rows()?.take(1).collect::<Result<_, _>>()?;
+                let width = keys[0].len();
+                (keys, Shape { least: width, most_used: width })
+            }
+            Self::Sheet(rows) => {
+                let width = rows.iter().map(Row::len).max().unwrap_or(0);
+                (rows.iter().take(100).cloned().collect(), Shape { least: 0, most_used: width })
+            }
+        })
+    }
 }

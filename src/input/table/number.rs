@@ -1,4 +1,13 @@
-//! Numbers as spreadsheets write them: with a decimal point or comma, and perhaps in groups.
+//! Numbers as spreadsheets write them: with a decimal point or comma, perhaps in groups, and
+//! perhaps with a currency, a per cent sign or a measure.
+
+/// Besides the symbols.
+const CURRENCIES: [&str; 16] = [
+    "USD", "EUR", "GBP", "CHF", "JPY", "CNY", "INR", "CAD", "AUD", "SEK", "NOK", "DKK", "PLN",
+    "BRL", "kr", "zł",
+];
+/// In bytes, for a measure such as `kg` or `months`.
+const LONGEST_MEASURE: usize = 12;
 
 /// The mark before the decimals.
 #[derive(Clone, Copy, PartialEq)]
@@ -7,77 +16,105 @@ pub(super) enum Decimal {
     Comma,
 }
 
-impl Decimal {
-    /// The mark that a table uses, if its cells agree on one.
-    pub(super) fn of<'a>(cells: impl Iterator<Item = &'a String>) -> Option<Self> {
-        let mut shown = cells.filter(|cell| cell.contains(['.', ','])).filter_map(|cell| {
-            match (Self::Point.read(cell), Self::Comma.read(cell)) {
-                (Some(_), None) => Some(Self::Point),
-                (None, Some(_)) => Some(Self::Comma),
-                _ => None,
-            }
-        });
-        let first = shown.next()?;
-        shown.all(|other| other == first).then_some(first)
+/// A cell's number under each decimal mark. It has one under at least one.
+pub(super) struct Number<'a> {
+    pub(super) with_point: Option<f64>,
+    pub(super) with_comma: Option<f64>,
+    /// What stands before or after the digits, if anything does.
+    pub(super) sign: &'a str,
+}
+
+impl<'a> Number<'a> {
+    pub(super) fn parse(cell: &'a str) -> Option<Self> {
+        // Most cells are plain, and only three decimals could be a group.
+        if let Ok(value) = cell.parse::<f64>()
+            && cell.as_bytes().iter().nth_back(3) != Some(&b'.')
+        {
+            let with_comma = (!cell.contains('.')).then_some(value);
+            return (!value.is_nan()).then_some(Self {
+                with_point: Some(value),
+                with_comma,
+                sign: "",
+            });
+        }
+
+        // Accountants put a debt in brackets.
+        let negated = cell.strip_circumfix('(', ')').or_else(|| cell.strip_prefix(['-', '−']));
+        let (digits, sign) = split_off_sign(negated.unwrap_or(cell))?;
+        let factor = if negated.is_some() { -1.0 } else { 1.0 };
+        if negated.is_some() && digits.starts_with(['-', '−', '+']) {
+            return None;
+        }
+        let [with_point, with_comma] =
+            [Decimal::Point, Decimal::Comma].map(|decimal| Some(factor * decimal.read(digits)?));
+        with_point.or(with_comma).map(|_| Self { with_point, with_comma, sign })
     }
 
-    fn read(self, cell: &str) -> Option<f64> {
-        let (mark, other) = if self == Self::Point { ('.', ',') } else { (',', '.') };
-        let (whole, decimals) = match cell.split_once(mark) {
-            Some((whole, decimals)) => (whole, Some(decimals)),
-            None => (cell, None),
-        };
-        let mut groups = whole.split([other, ' ', '\u{a0}', '\u{202f}', '\'', '’']);
-        let mut plain = groups.next()?.replace('−', "-");
-        let leading = plain.trim_start_matches(['-', '+']);
-        let may_group = (1..=3).contains(&leading.len()) && !leading.starts_with('0');
-        for group in groups {
-            let is_thousands = group.len() == 3 && group.bytes().all(|byte| byte.is_ascii_digit());
-            if !may_group || !is_thousands {
-                return None;
-            }
-            plain += group;
+    /// Whether its sign is some word, which could as well make it a code such as `11th`.
+    pub(super) fn is_measure(&self) -> bool {
+        !matches!(self.sign, "" | "%") && !is_currency(self.sign)
+    }
+}
+
+/// A number, an amount of money or a percentage.
+pub(in crate::input) fn looks_numeric(cell: &str) -> bool {
+    Number::parse(cell).is_some_and(|number| !number.is_measure())
+}
+
+pub(super) fn is_currency(sign: &str) -> bool {
+    let is_symbol = |c| matches!(c, '$' | '¢'..='¥' | '฿' | '₠'..='⃀' | '￥' | '円' | '元');
+    // As in US$ and R$.
+    let is_country = |code: &str| code.len() <= 2 && code.chars().all(|c| c.is_ascii_uppercase());
+    CURRENCIES.contains(&sign) || sign.strip_suffix(is_symbol).is_some_and(is_country)
+}
+
+/// The digits, and the sign on one side of them.
+fn split_off_sign(cell: &str) -> Option<(&str, &str)> {
+    let end = cell.rfind(|c: char| c.is_ascii_digit())? + 1;
+    let start = cell.find(|c: char| c.is_ascii_digit() || ".,+-−".contains(c))?;
+    let digits = &cell[start..end];
+    match (cell[..start].trim(), cell[end..].trim()) {
+        ("", "") => Some((digits, "")),
+        (before, "") => (before == "%" || is_currency(before)).then_some((digits, before)),
+        ("", after) => {
+            let is_word = after.starts_with(|c: char| c.is_alphabetic() || c == '°');
+            let is_measure = is_word && after.len() <= LONGEST_MEASURE;
+            (after == "%" || is_currency(after) || is_measure).then_some((digits, after))
         }
+        _ => None,
+    }
+}
+
+impl Decimal {
+    fn read(self, digits: &str) -> Option<f64> {
+        let (mark, other) = if self == Self::Point { ('.', ',') } else { (',', '.') };
+        let (whole, decimals) = match digits.split_once(mark) {
+            Some((whole, decimals)) => (whole, Some(decimals)),
+            None => (digits, None),
+        };
+        let groups: Vec<_> = whole.split([other, ' ', '\u{a0}', '\u{202f}', '\'', '’']).collect();
+        if !are_thousands(&groups) {
+            return None;
+        }
+        let mut plain = groups.concat().replace('−', "-");
         if let Some(decimals) = decimals {
             plain.push('.');
             plain += decimals;
         }
-        plain.parse().ok().filter(|value: &f64| !value.is_nan())
+        plain.parse().ok()
     }
 }
 
-pub(super) fn is_missing(cell: &str) -> bool {
-    ["", "?", "-", "na", "n/a", "#n/a", "nan", "null"]
-        .iter()
-        .any(|mark| cell.eq_ignore_ascii_case(mark))
-}
-
-pub(in crate::input) fn looks_numeric(cell: &str) -> bool {
-    Decimal::Point.read(cell).or_else(|| Decimal::Comma.read(cell)).is_some()
-}
-
-/// Neither a number nor a missing one.
-pub(super) fn is_text(cell: &str) -> bool {
-    !is_missing(cell) && !looks_numeric(cell)
-}
-
-/// The error completes a sentence that starts with the cell.
-pub(super) fn parse(
-    cell: &str,
-    table: Option<Decimal>,
-    semicolons: bool,
-) -> Result<f64, &'static str> {
-    if let Ok(whole) = cell.parse::<i32>() {
-        return Ok(whole.into());
-    }
-    match (Decimal::Point.read(cell), Decimal::Comma.read(cell), table) {
-        (None, None, _) => Err("is not a number"),
-        (Some(value), None, _)
-        | (None, Some(value), _)
-        | (_, Some(value), Some(Decimal::Comma)) => Ok(value),
-        (Some(_), Some(_), None) if cell.contains(',') || semicolons && cell.contains('.') => Err(
-            "could have a decimal mark or a thousands mark; drop the thousands mark, or add a 0 at the end",
-        ),
-        (Some(value), ..) => Ok(value),
-    }
+/// Groups of three digits, or as in India, of two before the last three.
+fn are_thousands(groups: &[&str]) -> bool {
+    let [first, middle @ .., last] = groups else { return true };
+    let has_digits = |group: &str, count| {
+        group.len() == count && group.bytes().all(|byte| byte.is_ascii_digit())
+    };
+    let first = first.trim_start_matches(['-', '−', '+']);
+    (1..=3).contains(&first.len())
+        && !first.starts_with('0')
+        && has_digits(last, 3)
+        && (first.len()..=3)
+            .any(|size| size >= 2 && middle.iter().all(|group| has_digits(group, size)))
 }

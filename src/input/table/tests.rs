@@ -1,81 +1,107 @@
+mod formats;
+mod kinds;
+mod privacy;
+mod refusals;
+
 use super::*;
-use crate::input::{DataOptions, Task};
+use crate::input::{Column, DataOptions, Encoding, InputKind, Schema, Task};
 
-const CLEAN: &str = "size,weight,colour,kind\n1.5,1200.25,red,cat\n2.5,,blue,dog\n3.5,900,red,cat\n4.5,15,blue,dog\n";
-
-fn schema(text: &str, label: &str) -> Result<Schema, TableError> {
-    let options = DataOptions { label: Some(label.into()), spread: true, ..Default::default() };
-    Grid::parse(text.as_bytes())?.schema(&options)
+fn grid(bytes: impl AsRef<[u8]>) -> Result<Grid, TableError> {
+    Grid::open(Contents::Memory(bytes.as_ref().into()), Charset::default())
 }
 
-fn guessed_label(text: &str) -> Result<Column, TableError> {
-    Ok(Grid::parse(text.as_bytes())?.schema(&DataOptions::default())?.label)
+fn labelled(label: &str) -> DataOptions {
+    DataOptions { label: Some(label.into()), ..Default::default() }
 }
 
-fn inputs(bytes: &[u8]) -> Result<Vec<Vec<u8>>, TableError> {
-    let rows = Rows::new(Grid::parse(bytes)?, &schema(CLEAN, "kind").unwrap())?;
-    (0..rows.len()).map(|index| rows.input(index)).collect()
+fn inferred(
+    bytes: impl AsRef<[u8]>,
+    options: &DataOptions,
+) -> Result<(Schema, Vec<LeftOut>), TableError> {
+    infer(&[grid(bytes)?], options)
+}
+
+/// With the last column as the label.
+fn schema(bytes: impl AsRef<[u8]>) -> Schema {
+    inferred(bytes, &labelled("last")).unwrap().0
+}
+
+fn inputs(schema: &Schema, bytes: impl AsRef<[u8]>) -> Result<Vec<Vec<u8>>, TableError> {
+    let rows = Rows::new(grid(bytes)?, schema)?;
+    rows.iter()?.map(|row| rows.input(&row?)).collect()
+}
+
+/// How the first row is read, column by column.
+fn shown(schema: &Schema, text: &str) -> Vec<String> {
+    let row = InputKind::Table(schema.clone()).show(&inputs(schema, text).unwrap()[0]).unwrap();
+    row.into_iter().map(|cell| cell.reading).collect()
+}
+
+#[track_caller]
+fn assert_fails<T>(outcome: Result<T, TableError>, cause: &str) {
+    let error = outcome.err().expect(cause).to_string();
+    assert!(error.contains(cause), "{error}");
+}
+
+fn table(header: &str, rows: usize, row: impl Fn(usize) -> String) -> String {
+    let lines: String = (0..rows).map(|index| row(index) + "\n").collect();
+    format!("{header}\n{lines}")
+}
+
+/// A table of one column, whose cells `cell` gives, and a label.
+fn column_of(cell: impl Fn(usize) -> String) -> String {
+    table("x\ty", 60, |row| format!("{}\t{}", cell(row), ["no", "yes"][row % 2]))
+}
+
+/// Sizes from 0.5 to 19.5, weights in thousands, of which one is missing, and two colours.
+fn pets() -> String {
+    table("size,weight,colour,kind", 20, |row| {
+        let weight =
+            if row == 1 { String::new() } else { format!("{}.25", 1000 + row * 7 % 20 * 100) };
+        format!("{row}.5,{weight},{},{}", ["red", "Blue"][row / 10], ["cat", "dog"][row % 2])
+    })
 }
 
 #[test]
 fn a_row_becomes_bytes_by_the_stored_rules() {
+    let ranked = schema(pets());
+    assert_eq!(ranked.features[2].encoding, Encoding::Choice(vec!["Blue".into(), "red".into()]));
     assert_eq!(
-        inputs(CLEAN.as_bytes()).unwrap(),
-        [[1, 255, 0, 255], [65, 0, 255, 0], [192, 204, 0, 255], [255, 1, 255, 0]]
+        inputs(&ranked, "4.5,N/A,RED,cat\n-1e300,1e300,blue,").unwrap(),
+        [[3, 0, 2], [1, 17, 1]]
     );
-    assert_eq!(inputs(b"-1e300,1e300,green").unwrap(), [[1, 255, 0, 0]]);
-    assert_eq!(inputs(b"2,N/A,RED,cat").unwrap(), [[1, 0, 0, 255]]);
-}
+    assert_eq!(shown(&ranked, "4.5,1,red"), ["4 to 5", "under 1150", "red"]);
 
-#[test]
-fn tables_as_people_save_them_read_like_the_clean_one() {
-    let saved = [
-        format!("\u{feff}{}", CLEAN.replace('\n', "\r\n")),
-        CLEAN.replace(',', ";").replace('.', ",").replace("1200", "1.200"),
-        CLEAN.replace(',', "\t"),
-        CLEAN.replace(",,", ",?,").replace(',', "   "),
-        CLEAN.replace(',', ", ").replace("red", "\"red\""),
-        CLEAN.replace("1200.25", "\"1,200.25\"").replace('\n', ",,\n\n"),
-        format!("Pets of 2026,,,\nMeasured by the vet\n,,,\n{CLEAN}"),
-    ];
-    for text in saved {
-        assert_eq!(schema(&text, "kind").unwrap(), schema(CLEAN, "kind").unwrap(), "{text}");
-        assert_eq!(inputs(text.as_bytes()).unwrap(), inputs(CLEAN.as_bytes()).unwrap(), "{text}");
-    }
-    let utf16: Vec<_> = "\u{feff}Colour,weight,size\nred,900,3.5"
-        .encode_utf16()
-        .flat_map(u16::to_le_bytes)
-        .collect();
-    assert_eq!(inputs(&utf16).unwrap(), [[192, 204, 0, 255]]);
+    let spread = inferred(pets(), &DataOptions { spread: true, ..labelled("kind") }).unwrap().0;
+    assert_eq!(
+        inputs(&spread, "10,,red\n-1e300,1e300,blue").unwrap(),
+        [[128, 0, 0, 255], [1, 255, 255, 0]]
+    );
 }
 
 #[test]
 fn the_label_is_guessed_only_when_one_column_is_plausible() {
-    assert_eq!(guessed_label("1.5 7 a\n2.5 8 b\n3.5 9 a\n4.5 6 b\n").unwrap().position, 2);
-    let several = guessed_label(CLEAN).unwrap_err().to_string();
-    assert_eq!(several, r#"columns "colour", "kind" could each be the label"#);
-    assert!(matches!(guessed_label("1.5 7.5\n2.5 8.5\n"), Err(TableError::NoLabel)));
+    let guess =
+        |text: &str| inferred(text, &DataOptions::default()).map(|(schema, _)| schema.label);
+    assert_eq!(guess("1.5 7 a\n2.5 8 b\n3.5 9 a\n4.5 6 b\n").unwrap().position, 2);
+    assert_fails(guess(&pets()), r#"columns "colour", "kind" could each be the label"#);
+    assert!(matches!(guess("1.5 7.5\n2.5 8.5\n"), Err(TableError::NoLabel)));
 
-    let numbered: String =
-        (0..30).map(|row| format!("{row}.5,{}\n", ["cat", "dog"][row % 2])).collect();
+    let numbered = |header| table(header, 30, |row| format!("{row}.5,{}", ["cat", "dog"][row % 2]));
     for header in ["0,kind", "1990,kind"] {
-        let label = guessed_label(&format!("{header}\n{numbered}")).unwrap();
-        assert_eq!(label.name.unwrap(), "kind");
+        assert_eq!(guess(&numbered(header)).unwrap().name.unwrap(), "kind");
     }
-    assert_eq!(guessed_label(&numbered).unwrap().name, None);
-    assert_eq!(guessed_label(&CLEAN.replace("kind", "Class")).unwrap().position, 3);
-    assert_eq!(
-        ["first", "last", "3"].map(|label| schema(CLEAN, label).unwrap().label.position),
-        [0, 3, 2]
-    );
+    assert_eq!(guess(&numbered("")).unwrap(), Column { position: 1, name: None });
+    assert_eq!(guess(&pets().replace("kind", "Class")).unwrap().position, 3);
+    let named = |label| inferred(pets(), &labelled(label)).unwrap().0.label.position;
+    assert_eq!(["first", "last", "3"].map(named), [0, 3, 2]);
 }
 
 #[test]
 fn a_measurement_is_guessed_to_be_the_label_only_by_its_name_or_by_the_task() {
-    let rows: String = (0..30).map(|row| format!("{},{row}.5\n", ["a", "b"][row % 2])).collect();
     let guess = |header: &str, task| {
-        let grid = Grid::parse(format!("{header}\n{rows}").as_bytes()).unwrap();
-        grid.schema(&DataOptions { task, ..Default::default() }).unwrap().label.position
+        let text = table(header, 30, |row| format!("{},{row}.5", ["a", "b"][row % 2]));
+        inferred(text, &DataOptions { task, ..Default::default() }).unwrap().0.label.position
     };
     assert_eq!(guess("kind,price", None), 0);
     assert_eq!(guess("kind,price", Some(Task::Regression)), 1);
@@ -83,38 +109,48 @@ fn a_measurement_is_guessed_to_be_the_label_only_by_its_name_or_by_the_task() {
     assert_eq!(guess("kind,target", Some(Task::Classification)), 0);
 }
 
-#[test]
-fn numbers_become_ranks_and_labels_become_values() {
-    let text = b"size;price\n1,5;1.200,5\n2,5;7\n4,5;NA\n";
-    let options = DataOptions { label: Some("price".into()), ..Default::default() };
-    let schema = Grid::parse(text).unwrap().schema(&options).unwrap();
-    assert_eq!(schema.features[0].encoding, Encoding::Ranks(vec![2.0, 4.0]));
-
-    let rows = Rows::new(Grid::parse(text).unwrap(), &schema).unwrap();
-    assert_eq!([0, 1, 2].map(|row| rows.input(row).unwrap()), [[1], [2], [3]]);
-    assert_eq!([0, 1].map(|row| rows.value(row).unwrap()), [1200.5, 7.0]);
-    assert!(rows.value(2).unwrap_err().to_string().ends_with("line 4 has none"));
+fn labels(text: &str) -> Vec<Option<String>> {
+    let rows = Rows::new(grid(text).unwrap(), &schema(text)).unwrap();
+    let label = |row| rows.labelled(&row, true).unwrap().map(|row| row.label);
+    rows.iter().unwrap().map(Result::unwrap).map(label).collect()
 }
 
 #[test]
-fn faults_are_named() {
-    let cases: [(&[u8], &str); 8] = [
-        (b"2;1,234;red", "decimal mark or a thousands mark"),
-        (b"2;1.234;red", "decimal mark or a thousands mark"),
-        (b"1,2,red\n\n3,heavy,red", "line 3, column \"weight\": the cell is not a number"),
-        (b"1,2,red\n1,2,red\n3,4", "line 3 has 2 cells"),
-        (b"size,mass,colour\n1,2,red", "no column \"weight\""),
-        (b"1,2", "rows have 2 columns"),
-        (b"1,2,r\xe9d", "UTF-8"),
-        (b"\n\n", "empty"),
-    ];
-    for (bytes, cause) in cases {
-        let error = inputs(bytes).unwrap_err().to_string();
-        assert!(error.contains(cause), "{error}");
+fn a_label_that_is_spelled_as_missing_is_a_class_only_where_it_looks_like_one() {
+    let kept = |names: &[&str], odd: &str| {
+        let text = table("x,y", 60, |row| {
+            format!("{row}.5,{}", if row == 0 { odd } else { names[row % names.len()] })
+        });
+        labels(&text).into_iter().flatten().count()
+    };
+    for odd in ["", "NA", "?", "null"] {
+        assert_eq!(kept(&["a", "b"], odd), 59, "{odd}");
     }
-    let with_ids: String = (0..30).map(|row| format!("id-{row},{row}.5,{}\n", row % 2)).collect();
-    assert!(matches!(schema(&with_ids, "last"), Err(TableError::TooManyTexts { texts: 30, .. })));
-    let options = DataOptions { ignore: vec!["first".into()], ..Default::default() };
-    let without_ids = Grid::parse(with_ids.as_bytes()).unwrap().schema(&options);
-    assert_eq!(without_ids.unwrap().features.len(), 1);
+    assert_eq!(kept(&["0", "1"], "None"), 59);
+    assert_eq!(kept(&["0", "1", "NA"], "0"), 40);
+    assert_eq!(kept(&["EU", "AS", "NA"], "EU"), 60);
+    assert_eq!(kept(&["+"], "-"), 60);
+    assert_eq!(kept(&["soft", "hard"], "none"), 60);
+}
+
+#[test]
+fn labels_become_values_as_other_numbers_do() {
+    let text = "size;price\n1,5;1.200,5 €\n2,5;7\n4,5;dear\n";
+    let rows = Rows::new(grid(text).unwrap(), &schema(text)).unwrap();
+    let value = |row| rows.value(&rows.labelled(&row, true).unwrap().unwrap());
+    let values: Vec<_> = rows.iter().unwrap().map(Result::unwrap).map(value).collect();
+    assert!(matches!(values[..2], [Ok(1200.5), Ok(7.0)]));
+    let error = values[2].as_ref().unwrap_err().to_string();
+    assert!(
+        error.ends_with(r#"line 4, column "price": the cell "dear" is not a number"#),
+        "{error}"
+    );
+}
+
+#[test]
+fn tables_that_are_learned_together_all_shape_the_rules() {
+    let more = table("kind,colour,weight,size", 5, |_| "cat,green,1,".into());
+    let grids = [grid(pets()).unwrap(), grid(more).unwrap()];
+    let schema = infer(&grids, &labelled("kind")).unwrap().0;
+    assert_eq!(shown(&schema, "?,5,green"), ["(empty)", "under 500", "green"]);
 }

@@ -1,0 +1,110 @@
+//! A table's rows of data, read by a schema.
+
+use super::{
+    cell::tidy,
+    error::{Problem, TableError, fail},
+    grid::Grid,
+    label::is_label,
+    places::Places,
+    reader::{Read, Reader},
+    row::Row,
+};
+use crate::input::{NotANumber, Schema, task::target};
+
+pub(in crate::input) struct Rows {
+    grid: Grid,
+    reader: Reader,
+    places: Places,
+}
+
+/// A row to learn from or to measure on.
+pub(in crate::input) struct Labelled {
+    pub(in crate::input) input: Vec<u8>,
+    /// Why [`Rows::input`] would refuse it.
+    pub(in crate::input) doubt: Option<TableError>,
+    pub(in crate::input) label: String,
+    line: u64,
+    /// The label as a number, read as the table's other numbers are.
+    number: Result<f64, &'static str>,
+}
+
+impl Rows {
+    pub(in crate::input) fn new(grid: Grid, schema: &Schema) -> Result<Self, TableError> {
+        Ok(Self { places: Places::find(schema, &grid)?, reader: Reader::new(schema), grid })
+    }
+
+    pub(in crate::input) fn len(&self) -> usize {
+        self.grid.count - self.headers()
+    }
+
+    fn headers(&self) -> usize {
+        self.places.has_header.into()
+    }
+
+    pub(in crate::input) fn line(&self, index: usize) -> u64 {
+        self.grid.line(index + self.headers())
+    }
+
+    pub(in crate::input) fn passed_over(&self) -> &[String] {
+        &self.grid.passed_over
+    }
+
+    /// Starts again from the first.
+    pub(in crate::input) fn iter(
+        &self,
+    ) -> Result<impl Iterator<Item = Result<Row, TableError>>, TableError> {
+        Ok(self.grid.rows()?.skip(self.headers()))
+    }
+
+    /// Fails for any cell that the model cannot answer for.
+    pub(in crate::input) fn input(&self, row: &Row) -> Result<Vec<u8>, TableError> {
+        let Read { bytes, problems } = self.read(row)?;
+        if problems.is_empty() { Ok(bytes) } else { Err(TableError::Refused(row.line, problems)) }
+    }
+
+    /// `None` if it has no label. Where none is needed, it has an empty one.
+    pub(in crate::input) fn labelled(
+        &self,
+        row: &Row,
+        needs_label: bool,
+    ) -> Result<Option<Labelled>, TableError> {
+        let schema = &self.reader.schema;
+        self.grid.check(row)?;
+        let cell = match self.places.label {
+            _ if !needs_label => "",
+            Some(at) if is_label(row.cell(at), schema.missing.as_ref()) => row.cell(at),
+            Some(_) => return Ok(None),
+            None => return fail(format!("the label column {} is missing", schema.label)),
+        };
+        let Read { bytes, mut problems } = self.read(row)?;
+        if problems.iter().any(|problem| !problem.is_doubt) {
+            problems.retain(|problem| !problem.is_doubt);
+            return Err(TableError::Refused(row.line, problems));
+        }
+        Ok(Some(Labelled {
+            input: bytes,
+            doubt: (!problems.is_empty()).then_some(TableError::Refused(row.line, problems)),
+            label: tidy(cell),
+            line: row.line,
+            number: self.grid.habits.quantity(cell),
+        }))
+    }
+
+    /// A row's label as a regression's target.
+    pub(in crate::input) fn value(&self, row: &Labelled) -> Result<f64, NotANumber> {
+        let line = row.line;
+        match row.number {
+            Ok(number) => target(Some(number), || format!("line {line}")),
+            Err(why) => {
+                let problem = Problem::new(&self.reader.schema.label, &row.label, why);
+                Err(NotANumber(format!("line {line}, {problem}")))
+            }
+        }
+    }
+
+    fn read(&self, row: &Row) -> Result<Read, TableError> {
+        self.grid.check(row)?;
+        let cells = self.places.features.iter().map(|&at| (at, row.cell(at)));
+        Ok(self.reader.read(cells, &self.grid.habits))
+    }
+}
