@@ -3,6 +3,7 @@
 mod answer;
 mod beliefs;
 mod evaluation;
+mod predictions;
 mod residuals;
 
 #[cfg(feature = "gpu")]
@@ -14,11 +15,12 @@ use crate::{
     evolve::Evolved,
     format::FileKind,
     input::{Dataset, InputError, InputKind, NotANumber},
-    model::{Meaning, Model, ModelError, winner},
+    model::{Model, ModelError, winner},
     text::quoted,
 };
 pub use answer::Answer;
 pub use evaluation::{Evaluation, Mistake};
+pub use predictions::{PredictError, Predictions};
 pub use residuals::Residuals;
 use serde::Serialize;
 
@@ -138,9 +140,8 @@ impl Classifier {
     /// How it does on a data set, given its scores there. Some label must be one of its classes,
     /// or for a regression, every label a number.
     pub fn measure(&self, dataset: &Dataset, scores: &Scores) -> Result<Quality, EvalError> {
-        let predicts_value = self.scale().is_some_and(|scale| scale.meaning == Meaning::Value);
         let probabilities = match self.numbers(scores) {
-            Some(answers) if predicts_value => {
+            Some(answers) if self.predicts_value() => {
                 let truths = dataset.values()?.to_vec();
                 return Ok(Quality::Values(Residuals { truths, answers }));
             }

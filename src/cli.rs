@@ -4,6 +4,7 @@ mod batch;
 mod bench;
 mod bound;
 mod class;
+mod columns;
 mod convert;
 mod data;
 mod eval;
@@ -123,14 +124,14 @@ fn start_threads(asked: Option<NonZeroUsize>) -> Result<()> {
 }
 
 impl Command {
-    /// Whether everything was accepted or proved.
+    /// Whether everything was accepted, proved or answered.
     fn run(self, output: Output) -> Result<bool> {
         match self {
             Self::Prove(command) => return command.run(output),
             Self::ProveBatch(command) => return command.run(output),
             Self::Verify(command) => return command.run(output),
             Self::Key(command) => return command.run(output),
-            Self::Predict(command) => command.run(output)?,
+            Self::Predict(command) => return command.run(output),
             Self::Eval(command) => command.run(output)?,
             Self::Train(command) => command.run(output)?,
             Self::Evolve(command) => command.run(output)?,

@@ -17,6 +17,13 @@ pub fn quoted(text: &str) -> String {
     format!("\"{}\"", visible(&text.replace('\\', "\\\\").replace('"', "\\\"")))
 }
 
+/// As [`visible`], for a cell that a spreadsheet must not take for a formula.
+pub fn for_spreadsheet(text: &str) -> String {
+    let is_formula = text.trim_start().starts_with(['=', '+', '-', '@']);
+    let is_number = text.parse().is_ok_and(f64::is_finite);
+    if is_formula && !is_number { format!("'{}", visible(text)) } else { visible(text) }
+}
+
 /// A value to six digits, which is as many as people read, or to its whole part if that is longer.
 pub fn rounded(value: f64) -> String {
     if value != 0.0 && !(1e-4..1e15).contains(&value.abs()) {
@@ -60,6 +67,15 @@ mod tests {
         );
         assert_eq!([0.0, 0.001_234_567, 2e-9].map(rounded), ["0", "0.00123457", "2.00000e-9"]);
         assert_eq!([1e-300, 0.05].map(number), ["1e-300", "0.05"]);
+    }
+
+    #[test]
+    fn a_spreadsheet_gets_no_formula() {
+        assert_eq!(
+            ["=A1", " @x", "-2+3", "\t=1"].map(for_spreadsheet),
+            ["'=A1", "' @x", "'-2+3", r"'\t=1"]
+        );
+        assert_eq!(["-1", "<=50K"].map(for_spreadsheet), ["-1", "<=50K"]);
     }
 
     #[test]

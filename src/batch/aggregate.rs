@@ -192,13 +192,13 @@ impl Aggregate<'_> {
     fn join(&self) -> Result<(), BatchError> {
         self.write_order()?;
         let destination = self.run.store.destination.as_ref().expect("an aggregate has one");
-        Ok(destination.write_with(|file| {
+        destination.write_with(|file| {
             for number in self.all_chunks() {
                 file.write_all(&disk::read(&self.chunk_path(number))?)
                     .writing(destination.path())?;
             }
             Ok(())
-        })?)
+        })
     }
 
     /// Calls `visit` with each of some rising chunk numbers, and that chunk's samples.

@@ -1,7 +1,10 @@
 //! What a classifier says about one input.
 
 use super::{Classifier, Scores};
-use crate::{input::InputError, model::Scale};
+use crate::{
+    input::InputError,
+    model::{Meaning, Scale},
+};
 
 /// What some scores come to.
 #[derive(Clone, Debug, PartialEq)]
@@ -47,6 +50,10 @@ impl Classifier {
             }
         }
         Some(numbers)
+    }
+
+    pub(super) fn predicts_value(&self) -> bool {
+        self.scale().is_some_and(|scale| scale.meaning == Meaning::Value)
     }
 
     pub(super) fn scale(&self) -> Option<&Scale> {

@@ -24,6 +24,8 @@ fn for_cause(cause: &(dyn Error + 'static)) -> Option<&'static str> {
         for_evolving(error)
     } else if let Some(InputError::Table(error)) = cause.downcast_ref() {
         for_table(error)
+    } else if let Some(InputError::Rows(_)) = cause.downcast_ref() {
+        Some("`predict -o OUT.csv` and `prove-batch` take many")
     } else if let Some(BatchError::Data(error)) = cause.downcast_ref() {
         for_data(error)
     } else if let Some(ModelError::Evolved) = cause.downcast_ref() {

@@ -1,26 +1,37 @@
 use super::{
-    files::{self, ModelChoice, TextEncoding},
-    output::{Output, list},
+    columns,
+    files::{self, DataPath, ModelChoice, TextEncoding},
+    output::{Output, list, note},
     quality::by_class,
 };
 use crate::{
-    classifier::{Answer, Classifier},
+    classifier::{Answer, Classifier, PredictError, Predictions},
+    disk::{Holds, Outputs},
+    input::{Source, Split},
     text::{percent, quoted, rounded},
 };
-use anyhow::Result;
+use anyhow::{Context, Result, ensure};
 use serde_json::json;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-/// Give a model's answer for one input: a class, with any probabilities, or a value.
+/// Give a model's answer for one input, or with -o, for each of a data set's.
 #[derive(clap::Args)]
-#[command(
-    after_help = "Examples:\n  zkwnn predict seven.png\n  zkwnn predict row.csv --model iris.wnn --json"
-)]
+#[command(after_help = "\
+Examples:
+  zkwnn predict seven.png
+  zkwnn predict row.csv --model iris.wnn --show-row
+  zkwnn predict applicants.xlsx --model risk.wnn -o answers.csv")]
 pub(super) struct Predict {
     /// A picture, a drawing as JSON strokes, or one row of a table; `-` is standard input.
     input: PathBuf,
     #[command(flatten)]
     model: ModelChoice,
+    /// Take any data set, labelled or not, and write a line for each input here.
+    #[arg(short, long, value_name = "OUT.csv")]
+    output: Option<PathBuf>,
+    /// Also show how each cell of a table's row was read.
+    #[arg(long, conflicts_with = "output")]
+    show_row: bool,
     #[command(flatten)]
     encoding: TextEncoding,
 }
@@ -38,7 +49,52 @@ impl ModelChoice {
 }
 
 impl Predict {
-    pub(super) fn run(self, output: Output) -> Result<()> {
+    /// Whether every input was answered.
+    pub(super) fn run(self, output: Output) -> Result<bool> {
+        match &self.output {
+            Some(path) => self.answer_all(path, output),
+            None => self.answer_one(output).map(|()| true),
+        }
+    }
+
+    fn answer_all(&self, path: &Path, output: Output) -> Result<bool> {
+        let mut outputs = Outputs::new(self.model.model.iter().chain([&self.input]));
+        let file = outputs.add(path, Holds::Samples)?;
+        let classifier = self.model.load_classifier()?;
+        let data = DataPath::new(&self.input)?;
+        let source =
+            Source::open(data.path(), Split::Test, classifier.input(), self.encoding.charset())?;
+        for part in source.passed_over() {
+            note(format!("Passed over {part}."));
+        }
+
+        let path = path.display();
+        let mut done = Predictions::default();
+        file.write_with(|file| {
+            done = classifier.write_predictions(&source, file).map_err(|error| match error {
+                PredictError::Data(error) => anyhow::Error::from(error),
+                other => anyhow::Error::from(other).context(format!("cannot write {path}")),
+            })?;
+            anyhow::Ok(())
+        })?;
+
+        let Predictions { total, problems, first_problem } = done;
+        let answered = total - problems;
+        let mut lines = vec![format!("Wrote {path}: {answered} of {total} inputs have an answer.")];
+        lines.extend(
+            first_problem.map(|first| format!("Problems: {problems}. The first: {first}.")),
+        );
+        output
+            .result(json!({ "total": total, "answered": answered, "problems": problems }), lines)?;
+        Ok(problems == 0)
+    }
+
+    fn answer_one(&self, output: Output) -> Result<()> {
+        ensure!(
+            !self.input.is_dir(),
+            "{} is a folder; -o OUT.csv answers for a whole data set",
+            self.input.display()
+        );
         let classifier = self.model.load_classifier()?;
         let input = self.encoding.load_input(&self.input, classifier.input())?;
         let scores = classifier.scores(&input)?;
@@ -61,6 +117,10 @@ impl Predict {
                     lines.push(format!("scores: {}", list(&scores.to_strings())));
                 }
             }
+        }
+        if self.show_row {
+            let row = classifier.input().show(&input).context("--show-row is for a table's row")?;
+            columns::show_row(Some(&row), &mut json, &mut lines);
         }
         output.result(json, lines)
     }

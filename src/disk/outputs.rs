@@ -129,10 +129,11 @@ impl Destination {
         &self.named
     }
 
-    pub(crate) fn write_with(
+    /// As [`Destination::write`], for a file that is made as it goes.
+    pub fn write_with<E: From<DiskError>>(
         &self,
-        fill: impl FnOnce(&mut dyn Write) -> Result<(), DiskError>,
-    ) -> Result<(), DiskError> {
+        fill: impl FnOnce(&mut dyn Write) -> Result<(), E>,
+    ) -> Result<(), E> {
         let Some(real) = &self.real else {
             return match own_stream(&self.named) {
                 Some(mut stream) => fill(&mut stream),
@@ -141,7 +142,7 @@ impl Destination {
         };
         let staged = Staged::filled(real, self.holds, fill)?;
         let _claim = Claim::new(real)?;
-        if self.check_replaceable()?.is_some() { staged.replace() } else { staged.create() }
+        Ok(if self.check_replaceable()?.is_some() { staged.replace() } else { staged.create() }?)
     }
 
     /// What is there now, if it may be replaced.

@@ -39,11 +39,11 @@ impl Staged {
         Self::filled(path, holds, |file| io::copy(&mut source, file).map(drop).writing(path))
     }
 
-    pub(crate) fn filled(
+    pub(crate) fn filled<E: From<DiskError>>(
         path: &Path,
         holds: Holds,
-        fill: impl FnOnce(&mut dyn Write) -> Result<(), DiskError>,
-    ) -> Result<Self, DiskError> {
+        fill: impl FnOnce(&mut dyn Write) -> Result<(), E>,
+    ) -> Result<Self, E> {
         let mut file = temporary_beside(path, holds).writing(path)?;
         let mut buffered = BufWriter::new(file.as_file_mut());
         fill(&mut buffered)?;
