@@ -3,7 +3,7 @@
  * - a picture file's bytes (PNG, JPEG, WebP, BMP, GIF), or exactly the model's input bytes;
  * - pen strokes, as `[x, y]` points in any unit with y pointing down;
  * - RGBA pixels, such as a canvas's `ImageData`;
- * - for a table model, one row as CSV text.
+ * - for a table model, one row as CSV or JSON text.
  */
 export type Input =
   | Uint8Array
@@ -111,6 +111,8 @@ export interface Accepted extends Partial<Claim> {
   claims: Claim[];
   /** The input that was proved, if an opening came with the proof. */
   input?: Uint8Array;
+  /** That input by column, if it is a table's row: each cell's category, or its number's range. */
+  row?: { column: string; reading: string }[];
 }
 
 export interface Rejected {

@@ -172,5 +172,6 @@ export async function verify(proof, options = {}) {
     sealed: accepted.sealed,
     claims: accepted.claims,
     input: accepted.input,
+    row: accepted.row,
   };
 }

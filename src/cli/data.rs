@@ -28,7 +28,7 @@ pub(super) fn load(
     options: &DataOptions,
     required: Option<&InputKind>,
     labelled: bool,
-) -> Result<Vec<Dataset>> {
+) -> Result<(Vec<Dataset>, Vec<LeftOut>)> {
     let data = paths.iter().map(|path| DataPath::new(path)).collect::<Result<Vec<_>>>()?;
     let paths: Vec<_> = data.iter().map(DataPath::path).collect();
     let Suited { kind, left_out } = options.suit(&paths, required)?;
@@ -56,7 +56,7 @@ pub(super) fn load(
             "The label is a measurement, so this is a regression; --task classification makes classes.",
         );
     }
-    Ok(datasets)
+    Ok((datasets, left_out))
 }
 
 pub(super) fn note_passed_over(remarks: &Remarks) {

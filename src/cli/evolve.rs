@@ -48,7 +48,8 @@ impl Evolve {
         let evolved_file = outputs.add(&self.output, Holds::Public)?;
         let report_file = outputs.add_optional(self.report.as_deref(), Holds::Samples)?;
         let options = DataOptions { spread: true, ..self.options.clone() };
-        let dataset = data::load(std::slice::from_ref(&self.data), &options, None, true)?.remove(0);
+        let dataset =
+            data::load(std::slice::from_ref(&self.data), &options, None, true)?.0.remove(0);
 
         let watch = Watch::new()?;
         let searching = Instant::now();

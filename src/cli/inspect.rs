@@ -1,11 +1,13 @@
 use super::{
-    files, key,
+    columns, files, key,
     output::{Output, list},
     prove::CircuitOptions,
 };
 use crate::{
     circuit::Variant,
+    classifier::Classifier,
     format::FileKind,
+    input::InputKind,
     model::{Bound, Filter, Meaning, Model},
     proof::{
         Claim, Cost, Key, Proof,
@@ -19,17 +21,25 @@ use std::path::PathBuf;
 
 /// Show a model's shape and circuit, or the public contents of a proof or key.
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  zkwnn inspect small.hdf5\n  zkwnn inspect seven.proof --json")]
+#[command(
+    after_help = "Examples:\n  zkwnn inspect small.hdf5\n  zkwnn inspect risk.wnn --template > row.csv\n  zkwnn inspect seven.proof --json"
+)]
 pub(super) struct Inspect {
     /// A model, proof, link or key; `-` is standard input.
     #[arg(default_value = "builtin", value_name = "MODEL|PROOF|KEY")]
     file: PathBuf,
+    /// Print a table model's or key's header and an empty row, to be filled in.
+    #[arg(long)]
+    template: bool,
     #[command(flatten)]
     circuit: CircuitOptions,
 }
 
 impl Inspect {
     pub(super) fn run(self, output: Output) -> Result<()> {
+        if self.template {
+            return self.print_template(output);
+        }
         let variant = self.circuit.variant(false);
         let is_file = self.file.exists() || self.file == *"-";
         let (json, lines) = match self.file.to_str() {
@@ -41,6 +51,26 @@ impl Inspect {
         };
         output.result(json, lines)
     }
+
+    fn print_template(&self, output: Output) -> Result<()> {
+        let kind = if self.file == *"builtin" {
+            files::load_model(&self.file)?.input().clone()
+        } else {
+            files::parse(&self.file, input_kind)?
+        };
+        let InputKind::Table(schema) = kind else {
+            bail!("a template is for a table, and this model reads {kind}")
+        };
+        let template = schema.template();
+        output.result(json!({ "template": template }), template.lines().map(str::to_owned))
+    }
+}
+
+fn input_kind(bytes: &[u8]) -> Result<InputKind> {
+    Ok(match FileKind::of(bytes) {
+        Some(FileKind::Key) => Key::from_bytes(bytes)?.input().clone(),
+        _ => Classifier::from_bytes(bytes)?.input().clone(),
+    })
 }
 
 fn describe_file(bytes: &[u8], variant: Variant) -> Result<(Value, Vec<String>)> {
@@ -127,6 +157,7 @@ pub(super) fn describe_model(model: &Model, variant: Variant) -> (Value, Vec<Str
             json["proof_bytes"] = proof_bytes.into();
         }
     }
+    columns::describe(model.input(), &mut json, &mut lines);
     (json, lines)
 }
 

@@ -59,9 +59,10 @@ pub(super) fn describe(key: &Key) -> (serde_json::Value, Vec<String>) {
         format!("Model:       {model} (as the key says)"),
     ];
     lines.extend(key.variants().iter().map(|variant| format!("Covers:      {variant}")));
-    let json = json!({
+    let mut json = json!({
         "kind": "key", "fingerprint": fingerprint, "model": model, "labels": key.labels(),
         "covers": key.variants(), "bytes": key.to_bytes().len(),
     });
+    super::columns::describe(key.input(), &mut json, &mut lines);
     (json, lines)
 }

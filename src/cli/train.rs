@@ -66,7 +66,7 @@ impl Train {
         let model_file = outputs.add(&self.output, Holds::Public)?;
         let report_file = outputs.add_optional(self.report.as_deref(), Holds::Samples)?;
         let reading = options.data_options(&self.options);
-        let datasets =
+        let (datasets, left_out) =
             data::load(&self.data, &reading, options.required_kind(), options.needs_labels())?;
         let teacher = match &options.teacher {
             Some(file) => Some(file.load(datasets[0].kind(), self.teacher_scaling.as_deref())?),
@@ -96,7 +96,7 @@ impl Train {
             let labelled = options.needs_labels().then_some(&datasets[0]);
             summary::report(&trained, curve, labelled)?.save(file)?;
         }
-        summary::show(&trained, &self.output, !options.needs_labels(), output)
+        summary::show(&trained, &self.output, !options.needs_labels(), &left_out, output)
     }
 
     fn read_options(&self) -> Result<TrainOptions> {

@@ -24,6 +24,7 @@ mod row;
 mod rows;
 mod sheet;
 mod tally;
+mod template;
 #[cfg(test)]
 mod tests;
 mod text;

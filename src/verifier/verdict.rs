@@ -6,6 +6,7 @@
 use super::{rejection::Rejection, verified::Verified};
 use crate::{
     format::{FileKind, FormatError},
+    input::ShownCell,
     model::Bound,
     proof::Opening,
 };
@@ -44,6 +45,8 @@ pub struct Accepted {
     /// The subject's input, if an opening came with the proof.
     #[serde(with = "serde_bytes")]
     pub input: Option<Vec<u8>>,
+    /// That input by column, if it is a table's row.
+    pub row: Option<Vec<ShownCell>>,
     /// The groups of claims that share a seal, and so are about one input.
     pub repeated_seals: Vec<Vec<usize>>,
 }
@@ -173,6 +176,7 @@ impl Accepted {
             claims: claims.collect(),
             subject: opened.or(only),
             input: opening.map(|opening| opening.input().to_vec()),
+            row: opening.and_then(|opening| verified.input.show(opening.input())),
             repeated_seals: verified.repeated_seals(),
         }
     }
@@ -198,6 +202,7 @@ impl Accepted {
             claims: vec![finding],
             subject: Some(0),
             input: None,
+            row: None,
             repeated_seals: Vec::new(),
         }
     }

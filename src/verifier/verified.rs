@@ -19,7 +19,7 @@ pub struct Verified {
     pub(super) readout: Arc<Readout>,
     claims: Vec<VerifiedClaim>,
     layout: Layout,
-    input: Arc<InputKind>,
+    pub(super) input: Arc<InputKind>,
     /// Whether the verifier said how many inputs it expects.
     is_counted: bool,
 }

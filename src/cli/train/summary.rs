@@ -5,11 +5,12 @@ use crate::{
     circuit::Variant,
     classifier::{Classifier, Quality},
     cli::{
+        columns,
         output::Output,
         quality,
         report::{Marks, Report},
     },
-    input::Dataset,
+    input::{Dataset, LeftOut},
     proof::Cost,
     text::{percent, quoted},
     train::{HeldOut, Trained},
@@ -21,7 +22,13 @@ use std::path::Path;
 const UNMEASURED: &str = "No samples were held out, so accuracy is unmeasured.";
 
 /// Where a teacher gave the labels, accuracy is agreement with it.
-pub(super) fn show(trained: &Trained, path: &Path, is_taught: bool, output: Output) -> Result<()> {
+pub(super) fn show(
+    trained: &Trained,
+    path: &Path,
+    is_taught: bool,
+    left_out: &[LeftOut],
+    output: Output,
+) -> Result<()> {
     let model = &trained.model;
     let filters = model.filters();
     let bytes = model.table_bytes();
@@ -32,7 +39,7 @@ pub(super) fn show(trained: &Trained, path: &Path, is_taught: bool, output: Outp
     };
     let Cost { layout, relative_time, proof_bytes } = Cost::of(model, Variant::default())?;
     let rows = layout.rows();
-    let json = json!({
+    let mut json = json!({
         "digest": model.digest().to_string(),
         "filters": filters,
         "table_bytes": bytes,
@@ -44,13 +51,16 @@ pub(super) fn show(trained: &Trained, path: &Path, is_taught: bool, output: Outp
         "cross_validated": held_out.as_ref().is_some_and(|held_out| held_out.is_cross_validated),
         "agreement": is_taught.then_some(&figures["accuracy"]),
         "stopped": trained.stopped,
+        "left_out": left_out.iter().map(|left| left.column.title()).collect::<Vec<_>>(),
         "rows": rows,
         "proof_bytes": proof_bytes,
         "relative_proving_time": relative_time,
     });
 
     let path = path.display();
-    let mut lines = vec![format!("Wrote {path}: {filters} filters, {bytes} bytes of tables.")];
+    let mut lines = Vec::new();
+    columns::describe(model.input(), &mut json, &mut lines);
+    lines.push(format!("Wrote {path}: {filters} filters, {bytes} bytes of tables."));
     match &held_out {
         Some(held_out) => lines.extend(measured(held_out, model.labels(), is_taught)),
         None => lines.push(UNMEASURED.into()),

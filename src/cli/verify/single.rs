@@ -2,7 +2,10 @@
 
 use super::{Checker, explain};
 use crate::{
-    cli::output::{self, Output, list},
+    cli::{
+        columns,
+        output::{self, Output, list},
+    },
     text::quoted,
     verifier::{Accepted, Finding, Refusal},
 };
@@ -27,6 +30,10 @@ pub(super) fn show_accepted(accepted: &Accepted, checker: &Checker, output: Outp
     let mut lines = vec![headline(accepted)];
     lines.extend(checker.trust());
     lines.extend(details(accepted));
+    columns::show_row(accepted.row.as_deref(), &mut json, &mut lines);
+    lines.push(
+        "Not proved: who made the input or when, or that the model is right about it.".into(),
+    );
     output.result(json, lines)
 }
 
@@ -109,8 +116,5 @@ fn details(accepted: &Accepted) -> Vec<String> {
         }
         _ => {}
     }
-    lines.push(
-        "Not proved: who made the input or when, or that the model is right about it.".into(),
-    );
     lines
 }
