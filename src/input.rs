@@ -53,7 +53,7 @@ pub use {
     folder::Split,
     options::{DataOptions, Suited},
     source::{Raw, Source},
-    table::{Charset, ColumnType, LeftOut, Problem, TableError, TypedColumn},
+    table::{Charset, ColumnType, LeftOut, Omissions, Problem, TableError, TypedColumn},
     task::{NotANumber, Task},
 };
 

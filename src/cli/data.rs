@@ -6,7 +6,10 @@ use super::{
     files::DataPath,
     output::{Output, note},
 };
-use crate::input::{DataOptions, Dataset, InputKind, LeftOut, Remarks, Split, Suited, Task};
+use crate::{
+    input::{DataOptions, Dataset, InputKind, LeftOut, Remarks, Split, Suited, Task},
+    text::quoted,
+};
 use anyhow::Result;
 use std::path::PathBuf;
 
@@ -31,12 +34,15 @@ pub(super) fn load(
 ) -> Result<(Vec<Dataset>, Vec<LeftOut>)> {
     let data = paths.iter().map(|path| DataPath::new(path)).collect::<Result<Vec<_>>>()?;
     let paths: Vec<_> = data.iter().map(DataPath::path).collect();
-    let Suited { kind, left_out } = options.suit(&paths, required)?;
+    let Suited { kind, omissions } = options.suit(&paths, required)?;
     if let InputKind::Table(schema) = &kind {
         note(format!("The label is column {}.", schema.label));
     }
-    for LeftOut { column, reason } in &left_out {
+    for LeftOut { column, reason } in &omissions.left_out {
         note(format!("Column {column} is left out, since {reason}."));
+    }
+    for (text, cells) in &omissions.gaps {
+        note(format!("Cells with {} are passed over as missing values: {cells}.", quoted(text)));
     }
     let datasets = if labelled {
         Dataset::load_training(&paths, &kind, options.charset())?
@@ -56,7 +62,7 @@ pub(super) fn load(
             "The label is a measurement, so this is a regression; --task classification makes classes.",
         );
     }
-    Ok((datasets, left_out))
+    Ok((datasets, omissions.left_out))
 }
 
 pub(super) fn note_passed_over(remarks: &Remarks) {

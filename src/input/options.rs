@@ -6,7 +6,7 @@ use super::{
     file::read_picture,
     folder::Split,
     origin::Origin,
-    table::{self, Charset, LeftOut, TypedColumn},
+    table::{self, Charset, Omissions, TypedColumn},
 };
 use rayon::prelude::*;
 use std::path::{Path, PathBuf};
@@ -54,13 +54,13 @@ pub struct DataOptions {
 pub struct Suited {
     /// Its kind of input.
     pub kind: InputKind,
-    /// The columns of a table that it does without, besides those that were ignored.
-    pub left_out: Vec<LeftOut>,
+    /// What it does without, if that is a table.
+    pub omissions: Omissions,
 }
 
 impl From<InputKind> for Suited {
     fn from(kind: InputKind) -> Self {
-        Self { kind, left_out: Vec::new() }
+        Self { kind, omissions: Omissions::default() }
     }
 }
 
@@ -99,8 +99,8 @@ impl DataOptions {
             Origin::Table(grid) => {
                 let mut grids = vec![*grid];
                 grids.extend(others.filter_map(Origin::into_grid));
-                let (schema, left_out) = table::infer(&grids, self).map_err(at(&path))?;
-                return Ok(Suited { kind: InputKind::Table(schema), left_out });
+                let (schema, omissions) = table::infer(&grids, self).map_err(at(&path))?;
+                return Ok(Suited { kind: InputKind::Table(schema), omissions });
             }
             Origin::Pictures(files) if files.is_empty() => return Err(DataFault::Empty.at(&path)),
             Origin::Strokes(_) => InputKind::Drawing,

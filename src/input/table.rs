@@ -35,6 +35,6 @@ pub(super) use {
 };
 pub use {
     error::{Problem, TableError},
-    infer::{ColumnType, LeftOut, TypedColumn},
+    infer::{ColumnType, LeftOut, Omissions, TypedColumn},
     text::Charset,
 };

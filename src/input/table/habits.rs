@@ -109,12 +109,16 @@ impl Habits {
         let (Some(with_point), Some(with_comma)) = (number.with_point, number.with_comma) else {
             return number.with_point.or(number.with_comma).ok_or("is not a number");
         };
-        let favours_point =
-            if is_currency(sign) { POINT_CURRENCIES.contains(&sign) } else { !cell.contains(',') };
+        let is_dollars = POINT_CURRENCIES.contains(&sign);
+        let favours_point = if cell.contains(',') {
+            is_dollars
+        } else {
+            !self.semicolons && (is_dollars || !is_currency(sign))
+        };
         let decimal = match self.decimal {
             Evidence(true, false) => Decimal::Point,
             Evidence(false, true) => Decimal::Comma,
-            _ if with_point == with_comma || favours_point && !self.semicolons => Decimal::Point,
+            _ if with_point == with_comma || favours_point => Decimal::Point,
             _ => {
                 return Err("could have a decimal mark or a thousands mark \
                     (drop the thousands mark, or add a 0 at the end)");

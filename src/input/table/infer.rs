@@ -14,15 +14,16 @@ use super::{
 };
 use crate::input::{Column, DataOptions, Missing, Schema};
 use candidate::Candidate;
-pub use options::{ColumnType, LeftOut, TypedColumn};
+pub use options::{ColumnType, LeftOut, Omissions, TypedColumn};
 use rayon::prelude::*;
+use std::collections::BTreeMap;
 use tables::Tables;
 
-/// A schema for some tables that are learned together, and the columns that it leaves out.
+/// A schema for some tables that are learned together, and what it does without.
 pub(in crate::input) fn infer(
     grids: &[Grid],
     options: &DataOptions,
-) -> Result<(Schema, Vec<LeftOut>), TableError> {
+) -> Result<(Schema, Omissions), TableError> {
     let tables = Tables::new(grids, options.label.as_deref())?;
     let mut columns = unignored(&tables.columns, &options.ignore)?;
     let (label, missing) = find_label(&tables, &columns, options)?;
@@ -49,6 +50,7 @@ pub(in crate::input) fn infer(
         candidates.iter_mut().any(Candidate::leave_out_if_it_counts_rows);
     }
 
+    let gaps = gaps(&candidates);
     let mut features = Vec::new();
     let mut left_out = Vec::new();
     let outcomes = candidates.into_par_iter().map(|candidate| candidate.finish(options.spread));
@@ -64,7 +66,10 @@ pub(in crate::input) fn infer(
     }
     check_names_differ([label].into_iter().chain(features.iter().map(|feature| &feature.column)))?;
     let width = tables.columns.len();
-    Ok((Schema { width, label: label.clone(), features, missing: Some(missing) }, left_out))
+    Ok((
+        Schema { width, label: label.clone(), features, missing: Some(missing) },
+        Omissions { left_out, gaps },
+    ))
 }
 
 fn unignored<'a>(all: &'a [Column], ignored: &[String]) -> Result<Vec<&'a Column>, TableError> {
@@ -110,4 +115,13 @@ fn candidates<'a>(
         stated[column.position] = Some(*kind);
     }
     Ok(columns.iter().map(|column| Candidate::new(column, stated[column.position])).collect())
+}
+
+/// For [`Omissions::gaps`].
+fn gaps(candidates: &[Candidate<'_>]) -> BTreeMap<String, usize> {
+    let mut gaps = BTreeMap::new();
+    for (spelling, cells) in candidates.iter().flat_map(Candidate::gaps) {
+        *gaps.entry(spelling.to_owned()).or_default() += cells;
+    }
+    gaps
 }

@@ -35,9 +35,12 @@ struct Record(Vec<(String, String)>);
 type Objects<'a> = Box<dyn Iterator<Item = Result<(u64, Option<Record>), TableError>> + 'a>;
 
 impl Records {
+    /// Even below a comment, where splitting them at commas would make nonsense.
     pub(super) fn are_in(start: &[u8]) -> bool {
         let start = start.trim_ascii_start();
+        let mut lines = start.split(|&byte| byte == b'\n').take(5);
         start.strip_prefix(b"[").unwrap_or(start).trim_ascii_start().starts_with(b"{")
+            || lines.any(|line| line.starts_with(b"{\""))
     }
 
     pub(super) fn new(text: Text) -> Result<Self, TableError> {

@@ -17,7 +17,7 @@ fn labelled(label: &str) -> DataOptions {
 fn inferred(
     bytes: impl AsRef<[u8]>,
     options: &DataOptions,
-) -> Result<(Schema, Vec<LeftOut>), TableError> {
+) -> Result<(Schema, Omissions), TableError> {
     infer(&[grid(bytes)?], options)
 }
 

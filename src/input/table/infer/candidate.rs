@@ -80,6 +80,13 @@ impl<'a> Candidate<'a> {
         }
     }
 
+    /// Each text that it takes for a missing value, with its number of cells.
+    pub(super) fn gaps(&self) -> impl Iterator<Item = (&str, usize)> {
+        let is_gap =
+            |kind| kind == Kind::Missing || kind == Kind::WordForMissing && self.unit.is_some();
+        self.tally.spellings(is_gap).filter(|(text, _)| !text.is_empty() && self.reason.is_none())
+    }
+
     /// Says whether it does.
     pub(super) fn leave_out_if_it_counts_rows(&mut self) -> bool {
         let counts_rows = self.stated.is_none()

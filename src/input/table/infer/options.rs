@@ -1,7 +1,7 @@
 //! What a user may say of a column, and is told of one.
 
 use crate::input::Column;
-use std::{fmt, str::FromStr};
+use std::{collections::BTreeMap, fmt, str::FromStr};
 
 /// How a column is to be read, whatever its cells look like.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -46,7 +46,16 @@ impl FromStr for TypedColumn {
     }
 }
 
-/// A column that a model does not learn, although nobody asked for that.
+/// What a new model does without, although nobody asked for that.
+#[derive(Clone, Debug, Default)]
+pub struct Omissions {
+    /// Whole columns.
+    pub left_out: Vec<LeftOut>,
+    /// Each text that was taken for a missing value, with its number of cells.
+    pub gaps: BTreeMap<String, usize>,
+}
+
+/// A column that a model does not learn.
 #[derive(Clone, Debug, PartialEq)]
 pub struct LeftOut {
     /// Which one.

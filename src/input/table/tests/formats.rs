@@ -55,6 +55,7 @@ fn json_objects() {
         r#"no column "size", "weight""#,
     );
     assert_fails(inputs(&schema, format!("{}\n{{oops", objects[0])), "line 2 is not a JSON object");
+    assert_fails(grid(format!("// pets\n{}", objects[0])), "not JSON objects");
     assert_fails(inputs(&schema, objects[0].replace("kind", "size")), "one key twice");
 }
 

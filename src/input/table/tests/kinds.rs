@@ -90,6 +90,7 @@ fn a_column_is_read_as_most_of_its_cells_are_written() {
 
     let money = schema(column_of(|row| format!("${},000", 20 + row % 5 * 10)));
     assert_eq!(shown(&money, "x\ty\n$500,000\tno"), ["$55000 or more"]);
+    assert_eq!(shown(&money, "x;y\n$500,000;no"), ["$55000 or more"]);
 }
 
 #[test]
@@ -111,7 +112,7 @@ fn where_day_and_month_could_swap_someone_must_say_which() {
 }
 
 fn left_out(text: &str, options: &DataOptions) -> Vec<String> {
-    inferred(text, options).unwrap().1.iter().map(|left| left.column.title()).collect()
+    inferred(text, options).unwrap().1.left_out.iter().map(|left| left.column.title()).collect()
 }
 
 #[test]
@@ -142,7 +143,7 @@ fn row_numbers_and_ids_are_left_out() {
 #[test]
 fn the_header_that_r_writes_lacks_the_row_names() {
     let text = table(r#""x" "y""#, 30, |row| format!(r#""{}" {}.5 "a""#, row + 1, row % 7));
-    let (schema, left_out) = inferred(&text, &labelled("y")).unwrap();
+    let (schema, Omissions { left_out, .. }) = inferred(&text, &labelled("y")).unwrap();
     assert_eq!(
         (schema.features[0].column.title(), left_out[0].reason),
         ("x".into(), "it numbers the rows")
