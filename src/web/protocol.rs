@@ -1,5 +1,6 @@
 //! The messages between JavaScript, or the page, and the two services.
 
+use super::state::{GivenRow, TypedBound};
 use crate::{
     circuit::Variant,
     input::Stroke,
@@ -27,6 +28,8 @@ pub(super) enum Task {
     Parameters(u32),
     /// Gives the input's bytes.
     Read(Source),
+    /// Gives [`super::state::ReadRow`].
+    ReadRow(GivenRow),
     /// Gives [`Predicted`].
     Predict(Source),
     /// Gives [`Heat`].
@@ -41,6 +44,8 @@ pub(super) enum Task {
         disclosure: Disclosure,
         /// Takes the place of the disclosure's own, whose class only the model can name.
         bound: AskedBound,
+        /// The page's form gives this instead.
+        typed_bound: Option<TypedBound>,
         site: String,
     },
 }
@@ -85,6 +90,18 @@ impl AskedBound {
         let [at_least, at_most] =
             [self.at_least, self.at_most].map(|limit| limit.map(Amount::Plain));
         Bound::new(readout, self.of.clone().map(ClassName::Label), at_least, at_most)
+    }
+}
+
+impl TypedBound {
+    pub(super) fn read(&self, readout: &Readout) -> Result<Option<Bound>, BoundError> {
+        let of = (!readout.is_value()).then_some(ClassName::Index(self.class));
+        let limit = Some(self.limit.parse()?);
+        if self.is_upper == Some(true) {
+            Bound::new(readout, of, None, limit)
+        } else {
+            Bound::new(readout, of, limit, None)
+        }
     }
 }
 

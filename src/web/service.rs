@@ -3,7 +3,10 @@
 mod heat;
 mod provers;
 
-use super::protocol::{Predicted, Request, Source, Task, from_js, to_js};
+use super::{
+    protocol::{Predicted, Request, Source, Task, from_js, to_js},
+    state::{GivenRow, ReadRow},
+};
 use crate::{
     input::{InputKind, normalise_strokes},
     model::{Model, ModelError, Prediction, Readout},
@@ -45,13 +48,18 @@ pub async fn handle(request: JsValue, on_stage: Option<Function>) -> Result<JsVa
         Task::Convert => to_js(&ByteBuf::from(model.to_bytes())),
         Task::Parameters(k) => to_js(&ByteBuf::from(web::encoded(k))),
         Task::Read(source) => to_js(&ByteBuf::from(source.read(model.input())?)),
+        Task::ReadRow(row) => to_js(&row.read(model.input())?),
         Task::Predict(source) => {
             to_js(&Predicted::new(model.readout(), model.predict(&source.read(model.input())?)?))
         }
         Task::Heat { input, backend } => to_js(&heater.heat(&input, backend).await?),
         Task::Prepare { variant, backend } => to_js(&provers.get(variant, backend).await.is_ok()),
-        Task::Prove { source, variant, backend, disclosure, bound, site } => {
-            let disclosure = Disclosure { bound: bound.read(model.readout())?, ..disclosure };
+        Task::Prove { source, variant, backend, disclosure, bound, typed_bound, site } => {
+            let bound = match typed_bound {
+                Some(typed) => typed.read(model.readout())?,
+                None => bound.read(model.readout())?,
+            };
+            let disclosure = Disclosure { bound, ..disclosure };
             let input = source.read(model.input())?;
             to_js(&provers.prove(&input, variant, backend, &disclosure, &site).await?)
         }
@@ -79,6 +87,28 @@ impl Workshop {
             None => Model::digits(),
         };
         Ok(Self { file, provers: Provers::new(&model), heater: Heater::new(&model), model })
+    }
+}
+
+impl GivenRow {
+    fn read(self, kind: &InputKind) -> Result<ReadRow, JsError> {
+        let outcome = match (self, kind) {
+            (Self::File(file), _) => Ok(kind.read(&file)?),
+            (Self::Cells(cells), InputKind::Table(schema)) => schema.read_cells(&cells),
+            (Self::Cells(_), _) => return Err(JsError::new("the model reads no table")),
+        };
+        let mut row = ReadRow::default();
+        match outcome {
+            Ok(input) => {
+                row.shown = kind.show(&input).unwrap_or_default();
+                row.input = Some(input.into());
+            }
+            Err(problems) => {
+                row.faults
+                    .extend(problems.into_iter().map(|each| (each.column.position, each.fault)));
+            }
+        }
+        Ok(row)
     }
 }
 

@@ -9,6 +9,7 @@ mod challenges;
 mod checks;
 mod effect;
 mod event;
+mod form;
 mod heat;
 mod history;
 mod intake;
@@ -25,12 +26,13 @@ pub use browser::Browser;
 pub use checks::{Allowance, Question};
 pub use effect::{Effect, Ticket};
 pub use event::{Action, Deletion, Report};
+pub use form::{GivenRow, ReadRow};
 pub use heat::Heat;
 pub use intake::{Chooser, GivenFile};
 pub use models::Trusted;
 pub use notice::Place;
 pub use pad::{Edit, PEN};
-pub use proving::{Choice, Finished, Order, Timing};
+pub use proving::{Choice, Finished, Order, Timing, TypedBound};
 pub use sharing::Sharing;
 pub use view::{Content, Node, Picture, View};
 
@@ -45,6 +47,7 @@ pub struct State {
     tab: Tab,
     models: models::Models,
     pad: pad::Pad,
+    form: form::Form,
     heat: heat::HeatMap,
     proving: proving::Proving,
     shared: Option<sharing::Shared>,
@@ -70,6 +73,7 @@ impl State {
             tab: Tab::Check,
             models: models::Models::new(&*browser),
             pad: pad::Pad::default(),
+            form: form::Form::default(),
             heat: heat::HeatMap::default(),
             proving: proving::Proving::on(backend),
             shared: None,
@@ -92,7 +96,9 @@ impl State {
             Action::Paste(text) => self.receive_text(text),
             Action::Type(text) => self.type_link(text),
             Action::ChooseFiles(ticket) => self.pad.loading = Some(ticket),
+            Action::Edit(Edit::Clear) if self.reads_rows() => self.clear_form(),
             Action::Edit(edit) => self.pad.edit(edit),
+            Action::Fill(field, text) => self.fill(field, text),
             Action::Choose(choice) => self.proving.choose(choice),
             Action::Prove => self.prove(),
             Action::Cancel => self.cancel_proof(),
@@ -119,6 +125,7 @@ impl State {
         match report {
             Report::Files(ticket, chooser, files) => self.receive_files(ticket, chooser, files),
             Report::Picture(ticket, model, input) => self.receive_picture(ticket, &model, input),
+            Report::Row(ticket, row) => self.receive_row(ticket, row),
             Report::Heat(ticket, heat) => self.heat.receive(ticket, heat),
             Report::Stage(stage) => self.proving.reach(stage),
             Report::Proved(ticket, outcome) => self.finish_proof(ticket, outcome),
@@ -162,6 +169,7 @@ impl State {
             self.outbox.push(Effect::CacheSite);
         }
         if self.tab == Tab::Draw {
+            self.follow_model_with_form();
             self.pad.read(self.models.current());
             self.history.refresh(&*self.browser);
             self.forget_outdated_status();

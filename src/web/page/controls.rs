@@ -7,7 +7,9 @@ use super::{
 };
 use crate::{
     prover::Backend,
-    web::state::{Action, Allowance, Choice, Chooser, Deletion, Edit, Report, Sharing, State},
+    web::state::{
+        Action, Allowance, Choice, Chooser, Deletion, Edit, Report, Sharing, State, TypedBound,
+    },
 };
 use std::cell::Cell;
 use wasm_bindgen::JsCast;
@@ -134,10 +136,14 @@ fn action_of_button(id: &str) -> Option<Action> {
 
 fn input(event: &Event) {
     let Some(field) = target(event) else { return };
+    if let Some(number) = field.id().strip_prefix("cell:").and_then(|number| number.parse().ok()) {
+        return act(Action::Fill(number, dom::value(&field)));
+    }
     let is_checked = field.unchecked_ref::<HtmlInputElement>().checked();
     let choice = match field.id().as_str() {
         "message" => Choice::Message(dom::value(&field)),
         "reveal-scores" => Choice::RevealScores(is_checked),
+        "bound-side" | "bound-class" | "bound-limit" => Choice::Bound(typed_bound()),
         "unsealed" => Choice::Unsealed(is_checked),
         "residue" => Choice::Residue(is_checked),
         "backend-auto" | "backend-cpu" | "backend-gpu" => {
@@ -151,6 +157,17 @@ fn input(event: &Event) {
         _ => return,
     };
     act(Action::Choose(choice));
+}
+
+fn typed_bound() -> TypedBound {
+    let value = |id| dom::value(&by_id(id));
+    let side = value("bound-side");
+    TypedBound {
+        is_upper: (!side.is_empty()).then_some(side == "at-most"),
+        // Until the list is shown, it is the second class, which is usually the "yes".
+        class: value("bound-class").parse().unwrap_or(1),
+        limit: value("bound-limit"),
+    }
 }
 
 fn submit(event: &Event) {

@@ -43,6 +43,11 @@ pub(super) fn run(effect: Effect) {
             let input = ask_for_bytes(model.file(), Task::Read(Source::File(file.into()))).await;
             Some(Report::Picture(ticket, model, input))
         }),
+        Effect::ReadRow(ticket, model, row) => {
+            spawn(
+                async move { Some(Report::Row(ticket, ask(model.file(), Task::ReadRow(row)).await)) },
+            )
+        }
         Effect::Heat(ticket, model, input, backend) => spawn(async move {
             let heat = ask(model.file(), Task::Heat { input: input.into(), backend }).await.ok();
             let heat = heat.map(|protocol::Heat { losses, backend }| Heat { losses, backend });
@@ -161,6 +166,7 @@ async fn prove(order: &Order, backend: Backend) -> Result<Finished, String> {
         source: Source::Bytes(order.input.clone().into()),
         variant: order.variant,
         bound: Default::default(),
+        typed_bound: order.bound.clone(),
         backend,
         disclosure: order.disclosure.clone(),
         site: String::new(),

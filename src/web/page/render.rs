@@ -6,13 +6,13 @@ use super::{
 };
 use crate::web::state::{Content, Node, View};
 use js_sys::Reflect;
-use std::mem::discriminant;
+use std::{borrow::Cow, mem::discriminant};
 use wasm_bindgen::{JsCast, UnwrapThrowExt};
 use web_sys::{Element, HtmlInputElement};
 
 pub(super) fn update(old: &View, new: &View) {
     let focused = document().active_element();
-    let is_dropped = |(id, content): &&(&str, Content)| {
+    let is_dropped = |(id, content): &&(Cow<'_, str>, Content)| {
         !new.0.iter().any(|(other_id, other)| id == other_id && is_same_slot(content, other))
     };
     let dropped: Vec<_> = old.0.iter().filter(is_dropped).collect();
@@ -23,7 +23,10 @@ pub(super) fn update(old: &View, new: &View) {
         apply(&by_id(id), content);
     }
     for (id, content) in dropped {
-        undo(&by_id(id), content);
+        // A form's field may have gone with its form.
+        if let Some(element) = document().get_element_by_id(id) {
+            undo(&element, content);
+        }
     }
     // A button in a list that was built anew passes the focus on to its twin.
     if let Some(lost) = focused.filter(|element| !element.is_connected())

@@ -64,7 +64,7 @@ pub(super) enum Outcome {
 pub(super) struct Acceptance {
     pub(super) accepted: Accepted,
     pub(super) standing: Rc<Standing>,
-    /// What the model's thresholds made of a revealed input.
+    /// What the model's thresholds made of a revealed picture.
     pub(super) thresholds: Option<Picture>,
 }
 
@@ -211,7 +211,8 @@ impl State {
             Ok(Verdict::Accepted(accepted)) => {
                 let judge = || Rc::new(self.challenges.judge(&*self.browser, &accepted));
                 let standing = check.standing.get_or_insert_with(judge).clone();
-                let revealed = check.model.as_ref().zip(accepted.input.as_ref());
+                let drawn_for = check.model.as_ref().filter(|trusted| !trusted.reads_rows());
+                let revealed = drawn_for.zip(accepted.input.as_ref());
                 let thresholds =
                     revealed.map(|(trusted, input)| Picture::of_thresholds(&trusted.model, input));
                 Outcome::Accepted(Box::new(Acceptance { accepted, standing, thresholds }))

@@ -1,6 +1,6 @@
 //! All that the state can ask to have done.
 
-use super::{Deletion, Order, Place, Question, Trusted};
+use super::{Deletion, GivenRow, Order, Place, Question, Trusted};
 use crate::{circuit::Variant, prover::Backend};
 use std::{mem, rc::Rc};
 
@@ -12,6 +12,7 @@ pub enum Effect {
     /// Sets a prover up while the visitor draws.
     Prepare(Rc<Trusted>, Variant, Backend),
     ReadPicture(Ticket, Rc<Trusted>, Vec<u8>),
+    ReadRow(Ticket, Rc<Trusted>, GivenRow),
     Heat(Ticket, Rc<Trusted>, Vec<u8>, Backend),
     Prove(Ticket, Rc<Order>, Backend),
     /// Ends the prover's worker, with all that it was asked.

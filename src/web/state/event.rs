@@ -1,7 +1,8 @@
 //! All that can change the state.
 
 use super::{
-    Allowance, Choice, Chooser, Edit, Finished, GivenFile, Heat, Place, Sharing, Ticket, Trusted,
+    Allowance, Choice, Chooser, Edit, Finished, GivenFile, Heat, Place, ReadRow, Sharing, Ticket,
+    Trusted,
 };
 use crate::{prover::Stage, verifier::Verdict};
 use std::rc::Rc;
@@ -17,6 +18,8 @@ pub enum Action {
     /// Files were chosen or dropped. [`Report::Files`] follows once they have been read.
     ChooseFiles(Ticket),
     Edit(Edit),
+    /// The form's field with this number holds this now.
+    Fill(usize, String),
     Choose(Choice),
     Prove,
     Cancel,
@@ -51,6 +54,7 @@ pub enum Report {
     Files(Ticket, Chooser, Vec<GivenFile>),
     /// A picture, as that model's input.
     Picture(Ticket, Rc<Trusted>, Result<Vec<u8>, String>),
+    Row(Ticket, Result<ReadRow, String>),
     Heat(Ticket, Option<Heat>),
     Stage(Stage),
     Proved(Ticket, Result<Finished, String>),
@@ -91,10 +95,10 @@ impl Deletion {
     pub fn question(&self) -> &'static str {
         match self {
             Self::Proof(_) => {
-                "Delete this proof and its opening? Its drawing can then never be revealed."
+                "Delete this proof and its opening? Its input can then never be revealed."
             }
             Self::AllProofs => {
-                "Delete all proofs and openings? Their drawings can then never be revealed."
+                "Delete all proofs and openings? Their inputs can then never be revealed."
             }
             Self::Challenge(_) => "Delete this challenge? A reply to it will then not count.",
         }

@@ -49,7 +49,7 @@ impl HeatMap {
 
 impl State {
     pub(super) fn update_heat(&mut self) {
-        let reading = self.pad.reading.as_ref();
+        let reading = self.pad.reading.as_ref().filter(|_| !self.reads_rows());
         let Some(reading) = reading.filter(|reading| reading.input.len() <= MAX_INPUT_BYTES) else {
             self.heat.answered = None;
             return;

@@ -226,7 +226,10 @@ impl State {
         }
         let Sorted { name, bytes, .. } = files.swap_remove(0);
         if !files.is_empty() {
-            self.notify(Place::Pad, &format!("The pad takes one picture, so it took {name}."));
+            self.notify(Place::Pad, &format!("This takes one file, so it took {name}."));
+        }
+        if self.reads_rows() {
+            return self.upload_row(bytes);
         }
         self.pad.loading = Some(ticket);
         self.outbox.push(Effect::ReadPicture(ticket, self.models.current().clone(), bytes));

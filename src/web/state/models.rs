@@ -3,7 +3,7 @@
 //! A proof or a challenge may choose among these, but can never add to them.
 
 use super::{Browser, Effect, Outbox, Place, State, browser::Shelf, notice::sentence};
-use crate::{format::FileKind, model::Model};
+use crate::{format::FileKind, input::InputKind, model::Model};
 use std::rc::Rc;
 
 /// By digest, the name of each file that [`Effect::KeepModel`] stored.
@@ -35,6 +35,10 @@ impl Trusted {
     /// What a worker needs to know the model. Workers have the built-in one already.
     pub fn file(&self) -> Option<Vec<u8>> {
         (!self.is_built_in()).then(|| self.model.to_bytes())
+    }
+
+    pub(super) fn reads_rows(&self) -> bool {
+        matches!(self.model.input(), InputKind::Table(_))
     }
 
     pub(super) fn is_built_in(&self) -> bool {

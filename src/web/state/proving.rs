@@ -6,15 +6,27 @@ use crate::{
     proof::link::Link,
     prover::{Backend, Disclosure, Stage},
 };
+use serde::{Deserialize, Serialize};
 use std::rc::Rc;
 
 /// One field of the form.
 pub enum Choice {
     Message(String),
     RevealScores(bool),
+    Bound(TypedBound),
     Unsealed(bool),
     Residue(bool),
     Backend(Backend),
+}
+
+/// A bound, as the form has it. The prover reads it, which keeps a parser out of the page.
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct TypedBound {
+    /// Whether the limit is an upper one. `None` asks for no bound.
+    pub is_upper: Option<bool>,
+    /// The class whose probability is meant, if the model has classes.
+    pub class: usize,
+    pub limit: String,
 }
 
 /// All that a proof is about.
@@ -24,6 +36,7 @@ pub struct Order {
     pub input: Vec<u8>,
     pub variant: Variant,
     pub disclosure: Disclosure,
+    pub bound: Option<TypedBound>,
 }
 
 /// What the prover gives back.
@@ -65,6 +78,7 @@ pub(super) enum Ending {
 #[derive(Default)]
 pub(super) struct Proving {
     pub(super) disclosure: Disclosure,
+    pub(super) bound: TypedBound,
     pub(super) variant: Variant,
     pub(super) backend: Backend,
     pub(super) job: Option<Job>,
@@ -84,6 +98,7 @@ impl Proving {
         match choice {
             Choice::Message(message) => self.disclosure.message = message,
             Choice::RevealScores(scores) => self.disclosure.scores = scores,
+            Choice::Bound(bound) => self.bound = bound,
             Choice::Unsealed(unsealed) => self.variant.sealed = !unsealed,
             Choice::Residue(true) => self.variant.lookup = Lookup::Residue,
             Choice::Residue(false) => self.variant.lookup = Lookup::Packed,
@@ -107,13 +122,25 @@ impl State {
         }
     }
 
+    /// A challenge asks for a class, which a bound would hide.
+    pub(super) fn offers_bound(&self) -> bool {
+        self.models.current().model.readout().has_margin() && self.challenge_to_answer().is_none()
+    }
+
+    pub(super) fn bound(&self) -> Option<&TypedBound> {
+        Some(&self.proving.bound).filter(|bound| bound.is_upper.is_some() && self.offers_bound())
+    }
+
     /// What Prove would prove now.
     pub(super) fn order(&self) -> Option<Order> {
+        let bound = self.bound().cloned();
+        let scores = self.proving.disclosure.scores && bound.is_none();
         Some(Order {
             model: self.models.current().clone(),
             input: self.pad.reading.as_ref()?.input.clone(),
             variant: self.proving.variant,
-            disclosure: Disclosure { message: self.message(), ..self.proving.disclosure },
+            disclosure: Disclosure { message: self.message(), scores, bound: None },
+            bound,
         })
     }
 
@@ -138,6 +165,7 @@ impl State {
             self.proving.prepared = None;
             self.heat.abandon_request();
             self.pad.loading = None;
+            self.read_form_again();
             self.proving.ending = Some((Ending::Cancelled, self.order()));
             self.outbox.push(Effect::Focus("prove"));
         }

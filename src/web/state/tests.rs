@@ -2,6 +2,7 @@
 
 mod challenges;
 mod checks;
+mod form;
 mod history;
 mod models;
 mod proving;

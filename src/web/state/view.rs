@@ -10,14 +10,16 @@ mod draw;
 mod models;
 mod picture;
 mod proofs;
+mod row;
 
 use super::{State, Tab};
 use crate::{input::Stroke, text::visible};
 pub use picture::Picture;
+use std::borrow::Cow;
 
 /// Each element's id, with one thing about it.
 #[derive(Default)]
-pub struct View(pub Vec<(&'static str, Content)>);
+pub struct View(pub Vec<(Cow<'static, str>, Content)>);
 
 /// One thing about an element.
 #[derive(PartialEq)]
@@ -46,7 +48,7 @@ pub struct Node {
 
 impl View {
     fn set(&mut self, id: &'static str, content: Content) {
-        self.0.push((id, content));
+        self.0.push((id.into(), content));
     }
 
     fn show(&mut self, id: &'static str) {
@@ -114,6 +116,12 @@ impl State {
         for link in ["draw-tab", "make-own"] {
             view.attribute(link, "href", &self.fragment_of(Tab::Draw));
         }
+        let checked = self.checks.current().and_then(|check| check.model.as_ref());
+        // The markup has words for both kinds of input, and its style sheet shows one.
+        if checked.unwrap_or(self.models.current()).reads_rows() {
+            view.attribute("body", "data-input", "row");
+        }
+        view.text("draw-tab", if self.reads_rows() { "Fill in" } else { "Draw" });
         proofs::place_share_box(self, &mut view);
         match self.tab {
             Tab::Draw => {

@@ -58,7 +58,7 @@ impl From<Cause> for Advice {
             Cause::Unsealed => Self {
                 name: "unsealed",
                 title: "This proof has no seal",
-                text: "It is tied to no drawing, which makes it a much weaker claim, so it was \
+                text: "It is tied to no input, which makes it a much weaker claim, so it was \
                     not accepted. Ask for a sealed proof.",
                 button: Some("allow-unsealed"),
             },
@@ -71,29 +71,29 @@ impl From<Cause> for Advice {
             },
             Cause::Count => Self {
                 name: "several",
-                title: "This proof holds several drawings",
+                title: "This proof holds several inputs",
                 text: "Its maker could choose which one to reveal, so do not take it for a single \
-                    entry. If you need one, ask for a proof of that drawing alone.",
+                    entry. If you need one, ask for a proof of that input alone.",
                 button: Some("allow-several"),
             },
             Cause::ImpossibleInput => Self {
                 name: "impossible-input",
-                title: "What was proved is not a real drawing",
+                title: "What was proved is not a real drawing or row",
                 text: "Its maker made the bytes up, so the answer means nothing. Ask for another \
                     proof.",
                 button: None,
             },
             Cause::BadOpening => Self {
                 name: "bad-opening",
-                title: "The revealed drawing cannot be read",
-                text: "The part that holds the drawing is cut short or damaged. Ask for it again \
+                title: "The revealed input cannot be read",
+                text: "The part that holds the input is cut short or damaged. Ask for it again \
                     as a file, or check the proof alone.",
                 button: Some("proof-alone"),
             },
             Cause::OtherOpening => Self {
                 name: "other-opening",
-                title: "This is not the drawing that was proved",
-                text: "The drawing that came with the proof does not match its seal, so it is not \
+                title: "This is not the input that was proved",
+                text: "The input that came with the proof does not match its seal, so it is not \
                     shown. Ask for the right one, or check the proof alone.",
                 button: Some("proof-alone"),
             },

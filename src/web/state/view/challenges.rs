@@ -96,7 +96,7 @@ pub(super) fn reply(state: &State, standing: &Standing, view: &mut View) {
              asked for. Ask again."
         }
         Reply::Several => {
-            "It does not answer your challenge: it holds several drawings, and you asked for one. \
+            "It does not answer your challenge: it holds several inputs, and you asked for one. \
              Ask again."
         }
         Reply::OtherClass => {

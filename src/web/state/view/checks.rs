@@ -8,7 +8,7 @@ use super::{
     },
     Content, Node, Picture, View,
     advice::{Advice, FAILED},
-    challenges, models,
+    challenges, models, row,
 };
 use crate::{
     input::InputKind,
@@ -98,7 +98,7 @@ fn data_state(check: &Check) -> Option<&'static str> {
 fn progress(seconds: Option<u32>, view: &mut View) {
     view.show("checking");
     if let Some(seconds @ 1..) = seconds {
-        let text = format!("{seconds} s so far. A large model or many drawings can take minutes.");
+        let text = format!("{seconds} s so far. A large model or many inputs can take minutes.");
         view.text("checking-time", &text);
     }
 }
@@ -138,13 +138,16 @@ fn accepted(state: &State, trusted: &Trusted, acceptance: &Acceptance, view: &mu
         view.show("fact-seal-row");
         view.text("fact-seal", fingerprint);
     }
-    let (Some(input), Some(thresholds)) = (&accepted.input, thresholds) else {
-        return view.show("still-private");
-    };
+    let Some(input) = &accepted.input else { return view.show("still-private") };
     view.show("opened");
     view.text("opened-label", &finding.result);
-    view.set("opened-picture", Content::Picture(Picture::of_input(model, input)));
-    view.set("opened-thresholds", Content::Picture(thresholds.clone()));
+    if let Some(cells) = &accepted.row {
+        view.children("opened-row", row::table(cells));
+    }
+    if let Some(thresholds) = thresholds {
+        view.set("opened-picture", Content::Picture(Picture::of_input(model, input)));
+        view.set("opened-thresholds", Content::Picture(thresholds.clone()));
+    }
 }
 
 fn summary(model: &Model, accepted: &Accepted, view: &mut View) {
@@ -175,6 +178,7 @@ fn summary(model: &Model, accepted: &Accepted, view: &mut View) {
 
 /// Each result that is claimed, and in an aggregate, how often.
 fn answers(accepted: &Accepted) -> Vec<Node> {
+    // A map would add its code to the download.
     let mut counts: Vec<(&Finding, usize)> = Vec::new();
     for claim in &accepted.claims {
         // Classes are in their order. Values are too many to count, so only neighbours are.

@@ -7,7 +7,7 @@ use super::{
         pad::Sheet,
         proving::{Ending, Proving},
     },
-    Content, Node, Picture, View,
+    Content, Node, Picture, View, row,
 };
 use crate::{
     circuit::Lookup,
@@ -25,38 +25,39 @@ const BACKENDS: [(Backend, &str, &str); 3] = [
 ];
 
 pub(super) fn all(state: &State, view: &mut View) {
-    pad(state, view);
+    match state.models.current().model.input() {
+        InputKind::Table(schema) => row::form(state, schema, view),
+        _ => pad(state, view),
+    }
     insight(state, view);
     form(state, view);
+    row::bound(state, view);
     expert_options(&state.proving, view);
     status(&state.proving, view);
 }
 
 fn pad(state: &State, view: &mut View) {
-    let model = &state.models.current().model;
+    let current = state.models.current();
     let reading = state.pad.reading.as_ref();
-    let is_table = matches!(model.input(), InputKind::Table(_));
+    let seen = reading.map(|reading| Picture::of_input(&current.model, &reading.input));
     let (strokes, picture) = match &state.pad.sheet {
-        Sheet::Strokes(strokes) if !is_table => (strokes.clone(), None),
-        _ => (Vec::new(), reading.map(|reading| Picture::of_input(model, &reading.input))),
+        Sheet::Strokes(strokes) => (strokes.clone(), None),
+        _ => (Vec::new(), seen.clone()),
     };
     if state.pad.loading.is_some() {
         view.show("pad-loading");
     } else if strokes.is_empty() && picture.is_none() {
-        let hint = match (is_table, state.models.current().is_built_in()) {
-            (true, _) => "This model reads a table's row. Upload a file with one row.",
-            (_, true) => "Draw a digit here",
-            (_, false) => "Draw here",
-        };
         view.show("hint");
-        view.text("hint", hint);
+        view.text("hint", if current.is_built_in() { "Draw a digit here" } else { "Draw here" });
     }
     view.set("canvas", Content::Pad(strokes, picture));
+    if let Some(seen) = seen {
+        view.set("seen", Content::Picture(seen));
+    }
 
     // Given a list of types, an iPhone converts its HEIC pictures to one of them.
-    let pictures = "image/png,image/jpeg,image/webp,image/gif,image/bmp";
-    view.attribute("picture-file", "accept", if is_table { ".csv,.tsv,.txt" } else { pictures });
-    view.text("upload-text", if is_table { "Upload a row" } else { "Upload a picture" });
+    view.attribute("picture-file", "accept", "image/png,image/jpeg,image/webp,image/gif,image/bmp");
+    view.text("upload-text", "Upload a picture");
 }
 
 fn insight(state: &State, view: &mut View) {
@@ -69,7 +70,6 @@ fn insight(state: &State, view: &mut View) {
         Some(value) => view.text("prediction", &text::rounded(value)),
         None => view.text("prediction", &model.labels()[*class]),
     }
-    view.set("seen", Content::Picture(Picture::of_input(model, &reading.input)));
     if let Some(heat) = state.heat.shown() {
         view.set("heat", Content::Picture(Picture::of_heat(model, &reading.input, &heat.losses)));
         view.attribute("heat", "data-backend", name(heat.backend));
@@ -183,7 +183,7 @@ fn stage(stage: Option<Stage>) -> &'static str {
     match stage {
         None => "Setting up the prover…",
         Some(Stage::Witness) => "Step 1 of 4: running the model…",
-        Some(Stage::Commitments) => "Step 2 of 4: sealing your drawing…",
+        Some(Stage::Commitments) => "Step 2 of 4: sealing your input…",
         Some(Stage::Constraints) => "Step 3 of 4: checking every step…",
         Some(Stage::Opening) => "Step 4 of 4: compressing the proof…",
     }

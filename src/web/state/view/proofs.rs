@@ -58,12 +58,13 @@ fn share_box(state: &State, shared: &Shared, view: &mut View) {
 fn row(state: &State, record: &Record) -> Node {
     let Record { name, when, contents, .. } = record;
     let statement = contents.proof.statement();
-    let mut thumbnail = Node::around("canvas", Vec::new());
+    let mut thumbnail = Node::text("i", "");
     if let Some(trusted) = state.models.find(&statement.model.to_string())
         && let Some(opening) = &contents.opening
+        && !trusted.reads_rows()
     {
         let picture = Picture::of_input(&trusted.model, opening.input());
-        thumbnail.contents.push(Content::Picture(picture));
+        thumbnail = Node::new("canvas", Content::Picture(picture));
     }
 
     let mut words = vec![
