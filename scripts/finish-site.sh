@@ -27,4 +27,7 @@ export RUSTC_BOOTSTRAP=1 CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_RUSTFLAGS="$flags"
 prover prover-threads "${CARGO_TARGET_DIR:-target}/threads" --features web,threads -Zbuild-std=std,panic_abort
 
 node scripts/snapshot.js "$TRUNK_STAGING_DIR/verifier_bg.wasm"
+# Every byte of these comes before an opened link's verdict.
+(cd "$TRUNK_STAGING_DIR" && esbuild --minify --log-level=warning --allow-overwrite --outdir=. \
+    boot.js page.js verifier.js worker.js style.css)
 node scripts/finish-site.js "$TRUNK_STAGING_DIR"

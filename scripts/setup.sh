@@ -61,10 +61,10 @@ site() {
     fi
     node -e "process.exit(Number(parseInt(process.versions.node) < $NODE))" 2>/dev/null ||
         conda extra "nodejs>=$NODE" || stop "install Node.js $NODE or later"
+    [ -n "$(find node_modules/.package-lock.json -newer package-lock.json 2>/dev/null)" ] || npm ci
 }
 
 tests() {
-    [ -n "$(find node_modules/.package-lock.json -newer package-lock.json 2>/dev/null)" ] || npm ci
     has shellcheck || conda extra shellcheck || system shellcheck
     has cargo-deny || conda extra cargo-deny || cargo install --locked --debug --root .tools cargo-deny
     has curl || system curl

@@ -6,7 +6,6 @@ use super::{
 };
 use crate::input::InputKind;
 use serde::Serialize;
-use std::collections::HashSet;
 
 const MAX_INPUT_BYTES: usize = 1 << 16;
 /// The most filters that a model may have.
@@ -171,6 +170,7 @@ pub(crate) fn validate_interface(input: &InputKind, labels: &[String]) -> Result
     for label in labels {
         within("bytes in a class name", label.len(), 1..=MAX_LABEL_BYTES)?;
     }
-    let distinct = labels.iter().collect::<HashSet<_>>().len();
-    require(distinct == labels.len(), "two classes have the same name")
+    // Classes are few, and a set would add its code to the page's download.
+    let is_repeated = |(class, label)| labels[..class].contains(label);
+    require(!labels.iter().enumerate().any(is_repeated), "two classes have the same name")
 }
