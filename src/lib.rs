@@ -4,7 +4,7 @@
 //! # #[cfg(all(feature = "prover", feature = "train"))] {
 //! use zkwnn::{DataOptions, Dataset, Model, Prover, Verifier};
 //!
-//! let options = DataOptions { label: Some("size".into()), ignore: vec!["id".into()], ..Default::default() };
+//! let options = DataOptions { label: Some("size".into()), ..Default::default() };
 //! let model = Model::train(&Dataset::open("tests/fixtures/pets.csv", &options)?)?;
 //! let row = model.input().read(b"weight,height,coat\n52.4,66.4,curly")?;
 //! let proved = Prover::new(&model)?.prove(&row, &Default::default())?;

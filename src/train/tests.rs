@@ -156,24 +156,33 @@ fn stopping_keeps_the_best_model_so_far() {
     assert!(trained.stopped && accuracy(&trained.model) > 0.85);
 }
 
+const PETS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/pets.csv");
+
 fn pets(options: &TrainOptions) -> Dataset {
-    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/pets.csv");
     let given =
         DataOptions { label: Some("size".into()), ignore: vec!["id".into()], ..Default::default() };
-    Dataset::open(path, &options.data_options(&given)).unwrap()
+    Dataset::open(PETS, &options.data_options(&given)).unwrap()
 }
 
 #[test]
 fn a_table_is_boosted_in_two_statements_to_the_same_bits_on_every_cpu() {
     let model = Model::train(&pets(&TrainOptions::default())).unwrap();
-    assert_eq!(format!("{:.16}", model.digest()), "0655e7375fdd336d");
+    assert_eq!(format!("{:.16}", model.digest()), "5bd46bafb7c27831");
 }
 
 #[test]
 fn gradient_descent_trains_a_table_as_release_0_1_did() {
     let settings = Overrides { method: Some(MethodName::Gradient), ..Overrides::default() };
     let options = TrainOptions { settings, ..TrainOptions::default() };
-    let datasets = &[pets(&options)];
+    // Its cuts were training values, as new ones are not.
+    let released = Model::from_bytes(include_bytes!("../../tests/fixtures/v1/table.wnn")).unwrap();
+    let pets = Dataset::load(
+        PETS.as_ref(),
+        crate::input::Split::Train,
+        released.input(),
+        Default::default(),
+    );
+    let datasets = &[pets.unwrap()];
     let recipe = &options.recipe_for(datasets).unwrap();
     let training = Training { datasets, recipe, seed: 0, teacher: None, start: None };
     let model = training.run(|_| ControlFlow::Continue(())).unwrap().model;

@@ -13,6 +13,7 @@ mod pictures;
 mod proofs;
 mod public_data;
 mod resuming;
+mod rows;
 mod strangers;
 mod tables;
 mod training;

@@ -80,6 +80,23 @@ fn published_tables_train_as_they_are() {
     }
 }
 
+#[test]
+#[ignore = "not run: it needs DATA"]
+fn a_field_sheet_and_adults_two_files_need_only_their_label() {
+    let desk = desk();
+    let trained = desk.ok("train data/tables/penguins-raw.csv -o penguins.wnn --label Species");
+    assert_eq!(trained["left_out"], serde_json::json!(["Sample Number", "Individual ID"]));
+    assert!(trained["validation_accuracy"].as_f64().unwrap() >= 0.97);
+    assert!(accuracy(&desk, "data/tables/penguins-raw.csv --model penguins.wnn") >= 0.97);
+
+    desk.ok("train data/tables/adult-train.csv -o adult.wnn --label last");
+    let measured = desk.ok("eval data/tables/adult-test.csv --model adult.wnn");
+    assert!(
+        measured["total"] == 16_281 && measured["accuracy"].as_f64().unwrap() >= 0.87,
+        "{measured}"
+    );
+}
+
 /// Writes the rows of a public table that `is_test` picks to `test.csv`, and the others to `train.csv`.
 fn split(desk: &Desk, name: &str, is_test: impl Fn(usize) -> bool) {
     let text = desk.text(&format!("data/tables/{name}"));
@@ -99,13 +116,14 @@ fn boosting_is_about_as_good_as_catboost_on_business_tables() {
         assert!(trained["rows"].as_u64().unwrap() <= 1024, "{name}");
         desk.ok("eval test.csv --model m.wnn")
     };
-    // One quarter has too few oil spills to tell two learners apart, so each is tested in turn.
-    // These are CatBoost's means, as docs/accuracy.md has them.
+    // One quarter has few oil spills, so each is tested in turn. These are CatBoost's means, and its
+    // figures on the last quarter.
     let mut total_gap = 0.0;
-    for (name, options, catboost) in [
-        ("adult-train.csv", "", 0.9295),
-        ("german.csv", "", 0.7999),
-        ("oil-spill.csv", " --ignore first", 0.9597),
+    let mut last_gap = 0.0;
+    for (name, options, catboost, on_last) in [
+        ("adult-train.csv", "", 0.9295, 0.935),
+        ("german.csv", "", 0.7999, 0.830),
+        ("oil-spill.csv", " --ignore first", 0.9597, 0.944),
     ] {
         let quarters = [0, 1, 2, 3].map(|quarter| test(name, options, quarter));
         let mean =
@@ -114,8 +132,9 @@ fn boosting_is_about_as_good_as_catboost_on_business_tables() {
         assert!(mean("accuracy") >= mean("baseline_accuracy"), "{name}: {quarters:?}");
         assert!(mean("balanced_accuracy") >= 0.6, "{name}: {quarters:?}");
         total_gap += catboost - mean("auc");
+        last_gap += on_last - quarters[3]["auc"].as_f64().unwrap();
     }
-    assert!(total_gap / 3.0 <= 0.003, "{total_gap}");
+    assert!(total_gap.max(last_gap) / 3.0 <= 0.003, "{total_gap}, {last_gap}");
     let wine = test("winequality-red.csv", " --task regression", 3);
     assert!(wine["rmse"].as_f64().unwrap() <= 1.03 * 0.592, "{wine}");
 }

@@ -143,7 +143,8 @@ fn tiny_and_unlearnable_tables_give_a_model_or_a_reason() {
 #[test]
 fn held_out_rows_that_have_a_copy_are_counted() {
     let desk = desk();
-    desk.write("once.csv", (0..50).map(|row| format!("{row},{}\n", row / 25)).collect::<String>());
+    let line = |row| format!("{row}.5,{}.5,{}\n", row % 5, row / 25);
+    desk.write("once.csv", (0..50).map(line).collect::<String>());
     assert_eq!(desk.ok("train once.csv -o m.wnn")["validation_repeated"], 0);
     assert_eq!(desk.ok("train once.csv once.csv -o m.wnn")["validation_repeated"], 100);
 }

@@ -62,7 +62,7 @@ fn round_between(low: f64, high: f64) -> Option<f64> {
     };
     let fine = libm::log10(half).floor();
     let is_inside = |&cut: &f64| low < cut && cut < high && (cut - middle).abs() <= half / 2.0;
-    [fine + 1.0, fine].into_iter().filter_map(rounded).find(is_inside)
+    [fine + 1.0, fine, fine - 1.0].into_iter().filter_map(rounded).find(is_inside)
 }
 
 #[cfg(test)]
