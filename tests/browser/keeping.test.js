@@ -122,9 +122,8 @@ test("a proof waits through wrong model files for the right one", async () => {
 test("a table's model takes a row, and no strokes", async () => {
   const page = await site.visit();
   await page.locator("#model-file").setInputFiles("tests/fixtures/v1/many-ram.wnn");
-  await page.getByText("This model reads a table's row").waitFor();
-  await draw(page, SEVEN);
-  assert.ok(await page.getByTestId("prove").isDisabled());
+  await page.getByLabel("column 1").waitFor();
+  assert.ok((await page.getByTestId("canvas").isHidden()) && (await page.getByTestId("prove").isDisabled()));
   await page.getByLabel("Upload a row").setInputFiles("tests/fixtures/v1/many-row.csv");
   await page.goto(await prove(page));
   assert.match((await verdict(page)).text, /is valid[^]*has a row/);
