@@ -104,7 +104,7 @@ impl Dataset {
         needs_labels: bool,
     ) -> Result<Self, DataError> {
         let mut table = Self::of(kind.clone(), Vec::new(), Vec::new());
-        table.remarks.passed_over = source.passed_over().to_vec();
+        table.remarks.passed_over = source.passed_over();
         let groups = source.groups(|index, raw| {
             let row = raw.row.as_ref().expect("a table's sample is a row");
             (index, rows.labelled(row, needs_labels))

@@ -125,8 +125,8 @@ impl Source {
     }
 
     /// The parts of a table's file that are not read, such as titles and totals, in words.
-    pub fn passed_over(&self) -> &[String] {
-        self.rows().map_or(&[], Rows::passed_over)
+    pub fn passed_over(&self) -> Vec<String> {
+        self.rows().map(Rows::passed_over).unwrap_or_default()
     }
 
     /// Whether each sample is a file, which its number alone would not tell.

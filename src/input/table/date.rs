@@ -18,13 +18,14 @@ const MONTH_NAMED: [&str; 9] = [
 const DAY_FIRST: [&str; 3] = ["%d/%m/%Y", "%d-%m-%Y", "%d.%m.%Y"];
 const MONTH_FIRST: [&str; 3] = ["%m/%d/%Y", "%m-%d-%Y", "%m.%d.%Y"];
 const TIMES: [&str; 4] = ["%I:%M:%S %p", "%I:%M %p", "%H:%M:%S%.f", "%H:%M"];
-const ZONES: [&str; 2] = ["%:z", "%z"];
+const ZONES: [&str; 3] = ["%:z", "%z", "%:::z"];
 
 /// A cell's days under each order of day and month. It has some under at least one.
 pub(super) struct Date {
     pub(super) day_first: Option<f64>,
     pub(super) month_first: Option<f64>,
-    /// Whether its year has two digits that could be a birth or the end of a loan.
+    /// Whether its year has two digits that could be a birth or the end of a loan, or as in 24-09-21,
+    /// could stand first.
     pub(super) lacks_century: bool,
 }
 
@@ -69,13 +70,18 @@ fn days(cell: &str, format: &str) -> Option<Days> {
         year @ 0..69 if has_short_year => 2000 + year,
         year @ 69..100 if has_short_year => 1900 + year,
         year @ 1700..2300 => year,
+        // A contract with no end.
+        9999 => 9999,
         _ => return None,
     };
     let date = civil::Date::new(year, parts.month()?, parts.day().unwrap_or(1)).ok()?;
     let midnight = date.duration_since(civil::date(1970, 1, 1)).as_secs_f64();
     Some(Days {
         count: (midnight + seconds(time)?) / SECONDS_PER_DAY,
-        lacks_century: (35..69).contains(&parts.year()?),
+        lacks_century: has_short_year
+            && ((35..69).contains(&parts.year()?)
+                || format.ends_with("%m-%Y")
+                || format.ends_with("%d-%Y")),
     })
 }
 
@@ -88,7 +94,8 @@ fn seconds(text: &str) -> Option<f64> {
     let parsed = TIMES.iter().find_map(|format| BrokenDownTime::parse_prefix(format, text).ok());
     let (parts, length) = parsed?;
     let offset = match text.get(length..)?.trim_start() {
-        "" | "Z" | "UTC" => 0,
+        // A zone's name moves all of a column alike.
+        name if name.len() <= 4 && name.bytes().all(|letter| letter.is_ascii_uppercase()) => 0,
         zone => {
             let parts = ZONES.iter().find_map(|format| BrokenDownTime::parse(format, zone).ok())?;
             parts.offset()?.seconds()

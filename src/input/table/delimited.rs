@@ -34,13 +34,19 @@ impl Delimited {
         let mut fits = Vec::new();
         for delimiter in DELIMITERS {
             table.delimiter = delimiter;
-            let (width, rows) = usual_width(&table.sample()?);
-            fits.push(if width > 1 { rows } else { 0 });
+            let sample = table.sample()?;
+            let (width, rows) = usual_width(&sample);
+            if width > 1 {
+                fits.push((delimiter, rows, sample[0].len() == width));
+            }
         }
-        let best = fits.iter().copied().max().unwrap_or(0);
         // A header such as "petal width" may not split as the rows do, so nearly best is enough.
-        let chosen = fits.iter().position(|&fit| fit > 0 && 10 * fit >= 9 * best);
-        table.delimiter = chosen.map_or(b',', |index| DELIMITERS[index]);
+        let best = fits.iter().map(|&(_, rows, _)| rows).max().unwrap_or(0);
+        fits.retain(|&(_, rows, _)| 10 * rows >= 9 * best);
+        // Every row may have a bar in one of its cells, but its header does not.
+        let splits_top =
+            fits.iter().find(|&&(delimiter, _, fits_top)| fits_top && delimiter != b' ');
+        table.delimiter = splits_top.or(fits.first()).map_or(b',', |&(delimiter, ..)| delimiter);
         Ok(table)
     }
 

@@ -38,16 +38,18 @@ pub(in crate::input) struct Grid {
     pub(super) habits: Habits,
     /// The index and line of each row that does not directly follow the one before.
     jumps: Vec<(usize, u64)>,
-    /// The parts of the file that are not read, in words.
-    pub(super) passed_over: Vec<String>,
+    /// The rows below the table, the last first.
+    footer: Vec<Row>,
+    /// What else of the file is not read, in words.
+    notes: Vec<String>,
 }
 
 impl Grid {
     /// Goes through the whole file once, since any row may settle how the others are meant.
     pub(in crate::input) fn open(contents: Contents, charset: Charset) -> Result<Self, TableError> {
-        let mut passed_over = Vec::new();
+        let mut notes = Vec::new();
         let mut grid = Self {
-            format: Format::of(contents, charset, &mut passed_over)?,
+            format: Format::of(contents, charset, &mut notes)?,
             titles: Vec::new(),
             head: Vec::new(),
             is_headed: false,
@@ -55,7 +57,8 @@ impl Grid {
             width: 0,
             habits: Habits::default(),
             jumps: Vec::new(),
-            passed_over,
+            footer: Vec::new(),
+            notes,
         };
         let shape = grid.find_top()?;
         grid.survey(shape)?;
@@ -72,8 +75,8 @@ impl Grid {
             return fail("this is empty");
         }
         self.is_headed = matches!(self.format, Format::Records(_));
-        let titles = sample.iter().position(|row| self.is_headed || !shape.is_title(row));
-        self.titles = sample.drain(..titles.unwrap_or(0)).collect();
+        let titles = if self.is_headed { 0 } else { shape.count_titles(&sample) };
+        self.titles = sample.drain(..titles).collect();
 
         let top = if self.has_row_names(&sample, shape)? {
             self.is_headed = true;
@@ -83,7 +86,6 @@ impl Grid {
             sample.swap_remove(0)
         };
         self.head = vec![top];
-        self.passed_over.extend(self.titles.iter().map(|row| margins::describe(row, "above")));
         Ok(shape)
     }
 
@@ -133,9 +135,8 @@ impl Grid {
         // One row cannot tell padding from missing values.
         self.width = if count > 1 { shape.most_used.min(widest) } else { shape.most_used };
         if !matches!(self.format, Format::Records(_)) {
-            let below: Vec<_> = footer.rows(shape).take(count.saturating_sub(2)).collect();
-            count -= below.len();
-            self.passed_over.extend(below.iter().rev().map(|row| margins::describe(row, "below")));
+            self.footer = footer.rows(shape).take(count.saturating_sub(2)).cloned().collect();
+            count -= self.footer.len();
         }
         head.truncate(count);
         self.head = head;
@@ -143,6 +144,25 @@ impl Grid {
         self.habits = habits;
         self.jumps = jumps;
         Ok(())
+    }
+
+    /// Makes rows of data again of the footer, down to the last whose first text, with its place,
+    /// `is_data`.
+    pub(super) fn take_back_footer(&mut self, is_data: impl Fn(usize, &str) -> bool) {
+        let starts_as_data = |row: &Row| {
+            let first = row.cells().enumerate().find(|(_, cell)| !cell.is_empty());
+            first.is_some_and(|(at, text)| is_data(at, text))
+        };
+        if let Some(last) = self.footer.iter().position(starts_as_data) {
+            self.count += self.footer.drain(last..).count();
+        }
+    }
+
+    /// The parts of the file that are not read, in words.
+    pub(super) fn passed_over(&self) -> Vec<String> {
+        let above = self.titles.iter().map(|row| margins::describe(row, "above"));
+        let below = self.footer.iter().rev().map(|row| margins::describe(row, "below"));
+        self.notes.iter().cloned().chain(above).chain(below).collect()
     }
 
     /// Starts again from the first row. Each has yet to pass [`Grid::check`].

@@ -7,8 +7,8 @@ use super::{
 use crate::input::Column;
 
 /// What pandas, R and spreadsheets call a column of row numbers.
-const ROW_NUMBERS: [&str; 9] =
-    ["", "id", "index", "idx", "row", "rownames", "#", "unnamed: 0", "...1"];
+const ROW_NUMBERS: [&str; 10] =
+    ["", "id", "index", "idx", "row", "rownames", "sno", "#", "unnamed: 0", "...1"];
 /// The last word of a name such as `customer_id`.
 const IDS: [&str; 4] = ["id", "uuid", "guid", "rowid"];
 /// These may also end the name of a count, or of a category.
@@ -33,16 +33,20 @@ pub(super) fn is_named_id(column: &Column, tally: &Tally) -> bool {
     if is_sure {
         distinct > HANDFUL || distinct == tally.filled()
     } else {
-        PERHAPS_IDS.contains(&word.as_str()) && distinct > HANDFUL.max(tally.filled() / 3)
+        // Alone, NO may be nitric oxide.
+        let least = if word.len() == name.len() { tally.filled() } else { tally.filled() / 3 };
+        PERHAPS_IDS.contains(&word.as_str()) && distinct > HANDFUL && distinct >= least
     }
 }
 
 /// Whether a column's values, in the order of its rows, count those. Some rows may have been taken out.
 pub(super) fn counts_rows(column: &Column, values: &[f64]) -> bool {
     let [first, .., last] = *values else { return false };
+    let name = fold(&column.title());
+    let is_dense = last - first < 1.5 * values.len() as f64;
+    let starts_as_count = column.position == 0 && name != "year" || (0.0..=2.0).contains(&first);
     values.len() >= LEAST_COUNTED
-        && (column.position == 0 || (0.0..=2.0).contains(&first))
-        && last - first < 1.5 * values.len() as f64
+        && (is_dense && starts_as_count || name.ends_with("id") && !name.ends_with("paid"))
         && values.is_sorted_by(|a, b| a < b)
         && values.iter().all(|value| value.fract() == 0.0)
 }

@@ -24,11 +24,13 @@ pub(in crate::input) fn infer(
     grids: &[Grid],
     options: &DataOptions,
 ) -> Result<(Schema, Omissions), TableError> {
-    let tables = Tables::new(grids, options.label.as_deref())?;
-    let mut columns = unignored(&tables.columns, &options.ignore)?;
-    let (label, missing) = find_label(&tables, &columns, options)?;
+    let mut tables = Tables::new(grids, options.label.as_deref())?;
+    let all = tables.columns.clone();
+    let mut columns = unignored(&all, &options.ignore)?;
+    let named = options.label.as_ref().map(|name| find(&all, name)).transpose()?;
+    let (label, missing) = find_label(&tables, named, &columns, options)?;
     columns.retain(|&column| column != label);
-    let mut candidates = candidates(&tables.columns, &columns, &options.types)?;
+    let mut candidates = candidates(&all, &columns, &options.types)?;
 
     let markers = &missing.markers;
     let labelled = Some((label, &missing));
@@ -38,6 +40,8 @@ pub(in crate::input) fn infer(
     for candidate in &mut candidates {
         candidate.choose_unit(grids[0].habits.order(candidate.column.position));
     }
+    let numeric = candidates.iter().filter(|candidate| candidate.unit.is_some());
+    tables.pool_habits(&numeric.map(|candidate| candidate.column).collect::<Vec<_>>());
     tables.visit(labelled, &columns, &mut candidates, |candidate, cell| {
         candidate.add_value(&cell, markers);
     })?;
@@ -65,7 +69,7 @@ pub(in crate::input) fn infer(
         return fail(format!("no column is left to learn from{reasons}"));
     }
     check_names_differ([label].into_iter().chain(features.iter().map(|feature| &feature.column)))?;
-    let width = tables.columns.len();
+    let width = all.len();
     Ok((
         Schema { width, label: label.clone(), features, missing: Some(missing) },
         Omissions { left_out, gaps },
@@ -81,12 +85,12 @@ fn unignored<'a>(all: &'a [Column], ignored: &[String]) -> Result<Vec<&'a Column
 }
 
 fn find_label<'a>(
-    tables: &'a Tables<'_>,
+    tables: &Tables<'_>,
+    named: Option<&'a Column>,
     columns: &[&'a Column],
     options: &DataOptions,
 ) -> Result<(&'a Column, Missing), TableError> {
     let markers: Vec<_> = options.missing.iter().map(|marker| fold(marker)).collect();
-    let named = options.label.as_ref().map(|name| find(&tables.columns, name)).transpose()?;
     let columns = if named.is_some() { named.as_slice() } else { columns };
     let mut tallies: Vec<_> = columns.iter().map(|_| Tally::default()).collect();
     tables.visit(None, columns, &mut tallies, |tally, cell| tally.add(cell.text, &markers))?;

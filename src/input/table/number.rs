@@ -38,9 +38,18 @@ impl<'a> Number<'a> {
             });
         }
 
-        // Accountants put a debt in brackets.
-        let negated = cell.strip_circumfix('(', ')').or_else(|| cell.strip_prefix(['-', '−']));
-        let (digits, sign) = split_off_sign(negated.unwrap_or(cell))?;
+        // Accountants write nothing as a dash, and a debt in brackets or with its minus last.
+        let (before, rest) = cell.split_at(cell.find(['(', '-']).unwrap_or(0));
+        let currency = Some(before.trim_end()).filter(|sign| is_currency(sign));
+        if let (Some(sign), "-") = (currency, rest) {
+            return Some(Self { with_point: Some(0.0), with_comma: Some(0.0), sign });
+        }
+        let body = if currency.is_some() { rest } else { cell };
+        let negated = body.strip_circumfix('(', ')').or_else(|| body.strip_prefix(['-', '−']));
+        let negated =
+            negated.or_else(|| body.strip_suffix('-').filter(|rest| rest.contains([',', '.'])));
+        let (digits, sign) = split_off_sign(negated.unwrap_or(body))?;
+        let sign = currency.filter(|_| sign.is_empty()).unwrap_or(sign);
         let factor = if negated.is_some() { -1.0 } else { 1.0 };
         if negated.is_some() && digits.starts_with(['-', '−', '+']) {
             return None;

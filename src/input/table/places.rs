@@ -17,9 +17,13 @@ const ID_FIRST: &str = "the first column looks like an ID, but the model has no 
 pub(super) struct Names(HashMap<String, Vec<usize>>);
 
 impl Names {
-    pub(super) fn of(row: &Row) -> Self {
+    pub(super) fn of(row: &Row, width: usize) -> Self {
         let mut places = HashMap::<_, Vec<_>>::new();
-        for (at, cell) in row.cells().enumerate() {
+        for at in 0..width {
+            let cell = row.cell(at);
+            if cell.is_empty() {
+                places.entry(Column { position: at, name: None }.title()).or_default().push(at);
+            }
             // A spreadsheet puts an apostrophe before what it must not take for a formula.
             places.entry(fold(cell.trim_start_matches('\''))).or_default().push(at);
         }
@@ -49,9 +53,12 @@ impl Places {
     /// By name, or else by position.
     pub(super) fn find(schema: &Schema, grid: &Grid) -> Result<Self, TableError> {
         let top = &grid.head[0];
-        let names = Names::of(top);
+        let names = Names::of(top, grid.width);
         let columns = || schema.features.iter().map(|feature| &feature.column);
-        if let Some(features) = columns().map(|column| names.find(column)).collect() {
+        // An empty cell could stand for a column that has no name, but a row of them is no header.
+        let by_name: Option<Vec<_>> = columns().map(|column| names.find(column)).collect();
+        if let Some(features) = by_name.filter(|all| all.iter().any(|&at| !top.cell(at).is_empty()))
+        {
             return Self::by_name(schema, grid, &names, features);
         }
 
@@ -151,7 +158,7 @@ impl Places {
 
 /// Half of the names make a header. One that is a number could match a value by chance.
 fn is_header(schema: &Schema, row: &Row) -> bool {
-    let names = Names::of(row);
+    let names = Names::of(row, row.len());
     let found = schema.features.iter().filter_map(|feature| names.find(&feature.column));
     let is_name = |&at: &usize| !row.cell(at).is_empty() && !looks_numeric(row.cell(at));
     2 * found.filter(is_name).count() >= schema.features.len()

@@ -4,7 +4,7 @@ use super::{
     categories::{Index, is_mistyped},
     cell::{is_marked, is_missing, lacks_value},
     error::{Problem, excerpt},
-    habits::Habits,
+    habits::{Habits, UNCLEAR_MARK},
 };
 use crate::{
     input::{Encoding, Feature, Schema, schema::rank_bytes},
@@ -39,6 +39,11 @@ impl Reader {
         Self { schema: schema.clone(), indexes }
     }
 
+    /// Whether the feature with this number has a text among its categories.
+    pub(super) fn has_category(&self, feature: usize, text: &str) -> bool {
+        self.indexes[feature].find(text).is_some()
+    }
+
     pub(super) fn markers(&self) -> &[String] {
         self.schema.missing.as_ref().map_or(&[], |missing| &missing.markers)
     }
@@ -58,13 +63,9 @@ impl Reader {
             let outcome = match feature.encoding.categories() {
                 Some(names) => self.category(feature, names, index.find(cell), cell, bytes),
                 None if lacks_value(cell, self.markers()) => empty(feature, cell),
-                None => match habits.value(cell, at, &feature.rules.unit) {
-                    Ok(value) => {
-                        write_number(value, &feature.encoding, bytes);
-                        Ok(())
-                    }
-                    Err(why) => Err(Problem::new(&feature.column, cell, &why)),
-                },
+                None => number(feature, cell, at, habits)
+                    .map(|value| write_number(value, &feature.encoding, bytes))
+                    .map_err(|why| Problem::new(&feature.column, cell, &why)),
             };
             read.problems.extend(outcome.err());
         }
@@ -92,11 +93,31 @@ impl Reader {
             if !is_mistyped(cell, &names[..names.len() - 1]) {
                 return Ok(());
             }
+            let why =
+                format!("looks mistyped; if it is meant, write the last {}", allowed(feature));
+            return Err(doubt(feature, format!("the cell {} {why}", excerpt(cell))));
         } else if lacks_value(cell, self.markers()) {
             return empty(feature, cell);
         }
         Err(doubt(feature, format!("the cell {} is not {}", excerpt(cell), allowed(feature))))
     }
+}
+
+fn number(feature: &Feature, cell: &str, at: usize, habits: &Habits) -> Result<f64, String> {
+    let value = habits.value(cell, at, &feature.rules.unit)?;
+    // 4.500 is no rent of four and a half, where the model knows rents in the thousands.
+    if let Encoding::Number(cuts) | Encoding::Ranks(cuts) = &feature.encoding
+        && let [low, .., high] = cuts[..]
+        && !(low..=high).contains(&value)
+        && let Some([with_point, with_comma]) = habits.rivals(cell, at)
+    {
+        let rival = if value == with_point { with_comma } else { with_point };
+        let distance = |number: f64| (number.abs() / number.clamp(low, high).abs()).ln().abs();
+        if distance(rival) < distance(value) {
+            return Err(UNCLEAR_MARK.into());
+        }
+    }
+    Ok(value)
 }
 
 fn empty(feature: &Feature, cell: &str) -> Result<(), Problem> {

@@ -48,6 +48,15 @@ impl Records {
         let document = if is_by_line { None } else { Some(document(&text)?) };
         let mut records = Self { text, document, places: HashMap::new() };
 
+        if let Some(Ok((_, Some(Record(fields))))) = records.objects()?.next()
+            && !fields.is_empty()
+            && fields.iter().all(|(_, cell)| cell.starts_with(['{', '[']))
+        {
+            return fail(
+                "this JSON does not have an object for each row; in pandas, give orient=\"records\"",
+            );
+        }
+
         let mut places = HashMap::new();
         for object in records.objects()? {
             for (key, _) in object?.1.into_iter().flat_map(|record| record.0) {

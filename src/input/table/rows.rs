@@ -29,8 +29,18 @@ pub(in crate::input) struct Labelled {
 }
 
 impl Rows {
-    pub(in crate::input) fn new(grid: Grid, schema: &Schema) -> Result<Self, TableError> {
-        Ok(Self { places: Places::find(schema, &grid)?, reader: Reader::new(schema), grid })
+    pub(in crate::input) fn new(mut grid: Grid, schema: &Schema) -> Result<Self, TableError> {
+        let places = Places::find(schema, &grid)?;
+        let reader = Reader::new(schema);
+        let features = || places.features.iter().copied().enumerate();
+        let numeric =
+            features().filter(|&(feature, _)| schema.features[feature].encoding.is_numeric());
+        grid.habits.pool(numeric.map(|(_, at)| at));
+        // "Average" may be a rating.
+        grid.take_back_footer(|at, text| {
+            features().any(|(feature, own)| own == at && reader.has_category(feature, text))
+        });
+        Ok(Self { grid, reader, places })
     }
 
     pub(in crate::input) fn len(&self) -> usize {
@@ -45,8 +55,8 @@ impl Rows {
         self.grid.line(index + self.headers())
     }
 
-    pub(in crate::input) fn passed_over(&self) -> &[String] {
-        &self.grid.passed_over
+    pub(in crate::input) fn passed_over(&self) -> Vec<String> {
+        self.grid.passed_over()
     }
 
     /// Starts again from the first.
@@ -86,7 +96,7 @@ impl Rows {
             doubt: (!problems.is_empty()).then_some(TableError::Refused(row.line, problems)),
             label: tidy(cell),
             line: row.line,
-            number: self.grid.habits.quantity(cell),
+            number: self.grid.habits.quantity(cell, self.places.label.unwrap_or(0)),
         }))
     }
 

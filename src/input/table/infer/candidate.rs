@@ -5,6 +5,7 @@ use super::{
         categories::Kept,
         cell::lacks_value,
         cuts::{cuts, knots},
+        date::Date,
         error::Problem,
         ids,
         tally::{Kind, Tally},
@@ -26,7 +27,7 @@ pub(super) struct Candidate<'a> {
     stated: Option<ColumnType>,
     pub(super) tally: Tally,
     /// `None` for categories.
-    unit: Option<Unit>,
+    pub(super) unit: Option<Unit>,
     /// In the order of the rows.
     values: Vec<f64>,
     /// Its first cell that is no such value, with its line.
@@ -71,7 +72,14 @@ impl<'a> Candidate<'a> {
         if self.flaw.is_some() || lacks_value(cell.text, markers) {
             return;
         }
-        match (cell.habits.value(cell.text, cell.at, unit), cell.line) {
+        let value = match (self.stated, self.stated.and_then(|_| Date::parse(cell.text))) {
+            (Some(ColumnType::DayFirst), Some(Date { day_first: None, .. }))
+            | (Some(ColumnType::MonthFirst), Some(Date { month_first: None, .. })) => {
+                Err("has its day and its month the other way round".into())
+            }
+            _ => cell.habits.value(cell.text, cell.at, unit),
+        };
+        match (value, cell.line) {
             (Ok(value), _) => self.values.push(value),
             (Err(why), Some(line)) => {
                 self.flaw = Some((line, Problem::new(self.column, cell.text, &why)));

@@ -25,6 +25,7 @@ pub(super) struct Tables<'a> {
 struct Part<'a> {
     grid: &'a Grid,
     has_header: bool,
+    habits: Habits,
     /// Where it has each of the first table's columns.
     places: Vec<Option<usize>>,
 }
@@ -49,9 +50,17 @@ impl<'a> Tables<'a> {
             return fail("a training table needs a label column, another column and some rows");
         }
         let places = (0..columns.len()).map(Some).collect();
-        let mut parts = vec![Part { grid: &grids[0], has_header, places }];
+        let mut parts =
+            vec![Part { grid: &grids[0], has_header, habits: grids[0].habits.clone(), places }];
         parts.extend(grids[1..].iter().map(|grid| Part::new(grid, &columns, label)));
         Ok(Self { columns, parts })
+    }
+
+    /// As [`Habits::pool`], in each table.
+    pub(super) fn pool_habits(&mut self, numeric: &[&Column]) {
+        for Part { habits, places, .. } in &mut self.parts {
+            habits.pool(numeric.iter().filter_map(|column| places[column.position]));
+        }
     }
 
     /// Shows each of some columns' cells in turn to that column's state. Given the label column,
@@ -74,7 +83,7 @@ impl<'a> Tables<'a> {
 
                 states.par_iter_mut().zip(columns).for_each(|(state, column)| {
                     let Some(at) = part.places[column.position] else { return };
-                    let habits = &part.grid.habits;
+                    let habits = &part.habits;
                     for row in &group {
                         let line = (number == 0).then_some(row.line);
                         see(state, Cell { text: row.cell(at), at, habits, line });
@@ -88,13 +97,18 @@ impl<'a> Tables<'a> {
 
 impl<'a> Part<'a> {
     fn new(grid: &'a Grid, columns: &[Column], label: Option<&str>) -> Self {
-        let names = Names::of(&grid.head[0]);
+        let names = Names::of(&grid.head[0], grid.width);
         let has_header = grid.has_header(label);
         let place = |column: &Column| match column.name {
             Some(_) if has_header => names.find(column),
             _ => (grid.width == columns.len()).then_some(column.position),
         };
-        Self { grid, has_header, places: columns.iter().map(place).collect() }
+        Self {
+            grid,
+            has_header,
+            habits: grid.habits.clone(),
+            places: columns.iter().map(place).collect(),
+        }
     }
 
     fn is_labelled(&self, row: &Row, label: Option<(&Column, &Missing)>) -> bool {

@@ -25,6 +25,7 @@ fn delimited_text() {
         format!("Pets of 2026,,,\nMeasured by the vet\n,,,\n{clean}"),
         format!("{clean}Total,39000,,\n\nSource: the vet's book, page 3\n"),
         format!("{clean}Grand total:,,,"),
+        format!("Report,Q1 2024,,\n{clean}Gesamtergebnis,37304.75,,"),
     ];
     for text in saved {
         assert_like_pets(text.as_bytes());
@@ -67,8 +68,8 @@ fn a_workbook() {
     assert_eq!(top[1], ["2024-02-29", "1234.567", "7%", "North", "true"]);
     assert_eq!(top[2], ["2024-03-01 13:30:00", "50000", "34.4%", "#N/A"]);
     assert_eq!([book.count, book.line(1) as usize], [3, 4]);
-    assert_eq!(book.passed_over.len(), 3, "{:?}", book.passed_over);
-    assert_eq!(book.passed_over[0], r#"every sheet but "Loans""#);
+    assert_eq!(book.passed_over().len(), 3, "{:?}", book.passed_over());
+    assert_eq!(book.passed_over()[0], r#"every sheet but "Loans""#);
     assert_fails(grid(b"PK\x03\x04 and no more"), "not a readable .xlsx");
 }
 
@@ -87,8 +88,18 @@ fn a_total_is_only_at_the_end_and_never_a_category() {
     let text =
         table("cover,price,y", 30, |row| format!("{},{row}.5,a", ["part", "total"][row % 2]));
     assert_eq!(grid(text).unwrap().count, 31);
+    let rated = schema(table("rating,x,y", 30, |row| {
+        format!("{},{row}.5,a", ["Good", "Average"][row % 2])
+    }));
+    assert_eq!(inputs(&rated, "rating,x\nGood,1\nAverage,2").unwrap().len(), 2);
     let book = grid(pets() + "Total,,,").unwrap();
-    assert_eq!(book.passed_over, [r#"line 22 below the table, which starts with "Total""#]);
+    assert_eq!(book.passed_over(), [r#"line 22 below the table, which starts with "Total""#]);
+}
+
+#[test]
+fn a_bar_in_every_row_is_no_delimiter() {
+    let text = table("genres,x,y", 30, |row| format!("Action|Comedy,{row}.5,a"));
+    assert_eq!(schema(text).features[0].encoding.categories().unwrap(), ["Action|Comedy"]);
 }
 
 #[test]

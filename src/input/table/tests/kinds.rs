@@ -10,6 +10,9 @@ fn amounts_and_shares_are_numbers() {
         ("90,000", "$", 90_000.0),
         ("-$1,200.50", "$", -1200.5),
         ("($ 1,200.50)", "$", -1200.5),
+        ("$(1,400.00)", "$", -1400.0),
+        ("$ -", "$", 0.0),
+        ("1400,50-", "€", -1400.5),
         ("$-.5", "$", -0.5),
         ("$3.499", "$", 3.499),
         ("1.234,5\u{a0}€", "€", 1234.5),
@@ -57,7 +60,13 @@ fn dates_are_days() {
     ] {
         assert_eq!(read(cell), Ok(19_782.0), "{cell}");
     }
-    for cell in ["2024-02-29 18:00", "2/29/2024 6:00 PM", "2024-02-29T18:00:00.000Z"] {
+    for cell in [
+        "2024-02-29 18:00",
+        "2/29/2024 6:00 PM",
+        "2024-02-29T18:00:00.000Z",
+        "2024-02-29 19:00:00+01",
+        "2024-02-29 18:00 CET",
+    ] {
         assert_eq!(read(cell), Ok(19_782.75), "{cell}");
     }
     assert_eq!(
@@ -66,7 +75,8 @@ fn dates_are_days() {
     );
     for (cell, why) in [
         ("01/02/2024", "its day or its month first"),
-        ("31/12/55", "either century"),
+        ("31/12/55", "year of two digits"),
+        ("24-09-21", "year of two digits"),
         ("2023-02-29", "not a date"),
         ("1.2.10", "not a date"),
         ("20240229", "not a date"),
@@ -102,6 +112,7 @@ fn where_day_and_month_could_swap_someone_must_say_which() {
     );
 
     let options = DataOptions { types: vec!["x=day-first".parse().unwrap()], ..labelled("y") };
+    assert_fails(inferred(text.clone() + "01/13/2024\tno", &options), "the other way round");
     let schema = inferred(&text, &options).unwrap().0;
     assert_eq!(schema.features[0].rules.unit, Unit::Date(Some(DateOrder::DayFirst)));
     let first = |text: &str| inputs(&schema, format!("x\n{text}")).map(|rows| rows[0].clone());
@@ -127,6 +138,7 @@ fn row_numbers_and_ids_are_left_out() {
     assert_eq!(with("X", &|row| (1 + row + row / 3).to_string()), ["X"]);
     assert_eq!(with("PassengerId", &|row| (row * 7919 % 1000).to_string()), ["PassengerId"]);
     assert_eq!(with("Sample Number", &|row| (row % 30).to_string()), ["Sample Number"]);
+    assert_eq!(with("CUSTOMERID", &|row| (1000 + 2 * row).to_string()), ["CUSTOMERID"]);
     assert_eq!(with("name", &|row| format!("Person {row}")), ["name"]);
     assert_eq!(with("notes", &|_| String::new()), ["notes"]);
 

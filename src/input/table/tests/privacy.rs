@@ -21,3 +21,11 @@ fn only_the_hundred_commonest_categories_are_named() {
     let names = schema(text).features.remove(0).encoding.categories().unwrap().to_vec();
     assert!(names.len() == 101 && names.contains(&"c99".into()) && !names.contains(&"c100".into()));
 }
+
+#[test]
+fn a_first_row_with_a_rare_text_is_not_stored_as_a_header() {
+    let text = table("187345,HIV,1", 60, |row| {
+        format!("{},{},{}", 1400 + 31 * row, ["flu", "cold"][row % 2], row / 30)
+    });
+    assert!(schema(text).features.iter().all(|feature| feature.column.name.is_none()));
+}

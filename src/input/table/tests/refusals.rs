@@ -66,6 +66,22 @@ fn every_unusable_column_is_named_with_a_cell() {
 }
 
 #[test]
+fn no_number_is_scaled_by_a_thousand_in_silence() {
+    let rents = |write: fn(usize) -> String| column_of(|row| write(700 + 53 * row));
+    let german = rents(|rent| {
+        if rent < 1000 { rent.to_string() } else { format!("{}.{:03}", rent / 1000, rent % 1000) }
+    });
+    assert_fails(inferred(german, &labelled("y")), "decimal mark or a thousands mark");
+
+    let plain = schema(rents(|rent| rent.to_string()));
+    assert_fails(inputs(&plain, "x,unread\n4.500,3"), "decimal mark or a thousands mark");
+    assert_eq!(inputs(&plain, "x\n4.5000").unwrap(), [[1]]);
+
+    let grades = schema(column_of(|row| format!("{:.2}", 1.0 + row as f64 / 20.0)));
+    assert_eq!(inputs(&grades, "x,unread\n1.125,\"1,2\"").unwrap(), [[1]]);
+}
+
+#[test]
 fn faults_are_named() {
     let long = "1,".repeat(3 << 20);
     for (text, cause) in [
