@@ -106,7 +106,7 @@ impl Model {
             parts: Arc::new(parts),
         };
         match &model.parts.votes {
-            Votes::Bits(_) => model.masks = model.parts.masks().into(),
+            Votes::Bits(_) | Votes::Floored(_) => model.masks = model.parts.masks().into(),
             Votes::Numbers(numbers) => {
                 model.starts = numbers.starts(model.parts.fan_in).into();
                 model.small_numbers =
@@ -141,9 +141,14 @@ impl Model {
         self.parts.to_bytes()
     }
 
-    /// The built-in model of handwritten digits.
+    /// The built-in model of handwritten digits. Its last class is [`crate::input::NOT_A_DIGIT`].
     pub fn digits() -> Self {
         Self::from_own_bytes(Self::DIGITS_FILE).expect("the tests load it")
+    }
+
+    /// The built-in model of release 0.1, which takes every drawing for some digit.
+    pub fn earlier_digits() -> Self {
+        Self::from_own_bytes(include_bytes!("../assets/digits-0.1.wnn")).expect("the tests load it")
     }
 
     /// The model's contents.
@@ -184,15 +189,24 @@ impl Model {
     /// The tables, if they hold integers.
     pub fn numbers(&self) -> Option<&Numbers> {
         match &self.parts.votes {
-            Votes::Bits(_) => None,
+            Votes::Bits(_) | Votes::Floored(_) => None,
             Votes::Numbers(numbers) => Some(numbers),
+        }
+    }
+
+    /// What a class scores before any filter has voted for it in its table.
+    pub(crate) fn bias(&self, class: usize) -> u32 {
+        match &self.parts.votes {
+            Votes::Numbers(numbers) => numbers.biases[class],
+            _ if class < self.parts.voted_classes() => 0,
+            _ => self.filters().div_ceil(2) as u32,
         }
     }
 
     /// The size of the tables in the model's file.
     pub fn table_bytes(&self) -> usize {
         match &self.parts.votes {
-            Votes::Bits(bytes) => bytes.len(),
+            Votes::Bits(bytes) | Votes::Floored(bytes) => bytes.len(),
             Votes::Numbers(numbers) => {
                 (numbers.entries.len() * numbers.entry_bits() as usize).div_ceil(8)
             }
@@ -224,11 +238,24 @@ impl Model {
         self.table(class / MASK_BITS, filter)[entry] >> (class % MASK_BITS) & 1 == 1
     }
 
+    /// Some filters' bit votes for the first `classes`, as [`Votes::Bits`] has them.
+    #[cfg(any(feature = "gpu", feature = "train"))]
+    pub(crate) fn packed_votes(
+        &self,
+        filters: impl Iterator<Item = usize>,
+        classes: usize,
+    ) -> Vec<u8> {
+        let votes_of = |filter| {
+            (0..self.entries() * classes)
+                .map(move |at| self.vote(filter, at / classes, at % classes))
+        };
+        pack_votes(filters.flat_map(votes_of))
+    }
+
     /// An entry's votes for up to 16 classes, the first in the lowest bit.
     #[inline]
     pub(crate) fn votes(&self, filter: usize, entry: usize, classes: Range<usize>) -> u16 {
-        let first = (filter * self.entries() + entry) * self.classes() + classes.start;
-        self.parts.vote_bits(first, classes.len())
+        self.parts.vote_bits(filter * self.entries() + entry, classes)
     }
 
     /// An entry's numbers for some classes of its filter's span, if votes are numbers.

@@ -40,10 +40,7 @@ pub(super) fn scores(
     };
     let addresses: Vec<_> = wires.chunks(model.parts().fan_in).map(address).collect();
 
-    let bias = |class: usize| {
-        let bias = model.numbers().map_or(0, |numbers| numbers.biases[class]);
-        Sum::default().plus(u64::from(bias), Var::ONE)
-    };
+    let bias = |class| Sum::default().plus(u64::from(model.bias(class)), Var::ONE);
     let mut scores = vec![None; model.classes()];
     let mut numbers = 0..;
     for group in runs.chunk_by(|a, b| a.classes == b.classes) {

@@ -54,7 +54,7 @@ pub(super) fn of(model: &Model) -> Result<Vec<Run>, NoCircuit> {
 fn of_bits(model: &Model) -> Vec<Run> {
     let filters: Vec<_> = (0..model.filters()).collect();
     let mut runs = Vec::new();
-    for classes in groups(0..model.classes(), BIT_GROUP) {
+    for classes in groups(0..model.parts().voted_classes(), BIT_GROUP) {
         for filters in filters.chunks(BIT_RUN) {
             runs.push(Run {
                 filters: filters.to_vec(),
@@ -72,7 +72,8 @@ type Peaks = (usize, Vec<u32>);
 
 /// Narrow lanes hold more classes in a row, but need shorter runs. Each span gets the cheapest.
 fn of_numbers(model: &Model, numbers: &Numbers) -> Vec<Run> {
-    // These are in order of their spans' first classes, and then of their last.
+    // A map would add its code to the download. These are in order of their spans' first
+    // classes, and then of their last.
     let mut by_span: Vec<((usize, usize), Vec<Peaks>)> = Vec::new();
     for (filter, table) in numbers.tables(model.parts().fan_in).enumerate() {
         let span = (table.span.start, table.span.end);

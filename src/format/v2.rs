@@ -94,11 +94,18 @@ pub(crate) struct Model<'a> {
     /// Each literal is a wire, and whether it is negated.
     #[serde(deserialize_with = "limit::list::<CONJUNCTIONS, _, _>")]
     pub(crate) conjunctions: Vec<[(Wire, bool); 2]>,
-    /// Without these, each entry of the tables is one bit.
-    pub(crate) numbers: Option<Numbers>,
+    pub(crate) entries: Entries,
     /// The entries' bits end to end, the first in the lowest place.
     #[serde(serialize_with = "serde_bytes::serialize")]
     pub(crate) tables: &'a [u8],
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) enum Entries {
+    Bits,
+    Numbers(Numbers),
+    /// Bits, and none for the last class.
+    Floored,
 }
 
 #[derive(Serialize, Deserialize)]

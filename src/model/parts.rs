@@ -6,6 +6,7 @@ use super::{
 };
 use crate::input::InputKind;
 use serde::Serialize;
+use std::ops::Range;
 
 const MAX_INPUT_BYTES: usize = 1 << 16;
 /// The most filters that a model may have.
@@ -49,6 +50,9 @@ pub struct Parts {
 pub enum Votes {
     /// One bit for each filter, entry and class, in that order; see [`pack_votes`].
     Bits(Vec<u8>),
+    /// As `Bits`, but for all classes except the last. That one has the votes of every second RAM
+    /// filter whatever the input, so it wins when no other has half.
+    Floored(Vec<u8>),
     /// Integers, which only RAM filters can have.
     Numbers(Numbers),
 }
@@ -77,35 +81,45 @@ impl Parts {
 
     pub(super) fn scale(&self) -> Option<&Scale> {
         match &self.votes {
-            Votes::Bits(_) => None,
+            Votes::Bits(_) | Votes::Floored(_) => None,
             Votes::Numbers(numbers) => Some(&numbers.scale),
         }
     }
 
-    /// [`Votes::Bits`] by group of [`MASK_BITS`] classes, filter and entry.
+    /// The classes that the tables hold votes for.
+    pub(crate) fn voted_classes(&self) -> usize {
+        self.labels.len().saturating_sub(matches!(self.votes, Votes::Floored(_)).into())
+    }
+
+    /// Votes that are bits, by group of [`MASK_BITS`] classes, filter and entry.
     pub(super) fn masks(&self) -> Vec<u16> {
         let classes = self.labels.len();
         let mut masks = Vec::new();
         for first in (0..classes).step_by(MASK_BITS) {
-            let count = MASK_BITS.min(classes - first);
+            let group = first..classes.min(first + MASK_BITS);
             let entries = 0..self.filters() * self.entries();
-            masks.extend(entries.map(|entry| self.vote_bits(entry * classes + first, count)));
+            masks.extend(entries.map(|entry| self.vote_bits(entry, group.clone())));
         }
         masks
     }
 
-    /// Up to 16 consecutive bits of [`Votes::Bits`].
-    pub(super) fn vote_bits(&self, start: usize, count: usize) -> u16 {
-        let Votes::Bits(votes) = &self.votes else { return 0 };
+    /// The bit votes for up to 16 classes of the entry with this number in the whole model.
+    #[inline]
+    pub(super) fn vote_bits(&self, entry: usize, classes: Range<usize>) -> u16 {
+        let (Votes::Bits(votes) | Votes::Floored(votes)) = &self.votes else { return 0 };
+        let voted = self.voted_classes();
+        let start = entry * voted + classes.start;
+        let count = classes.end.min(voted) - classes.start;
         let bytes = votes[start / 8..].iter().take(3).rev();
         let window = bytes.fold(0, |window, &byte| window << 8 | u32::from(byte));
-        (window >> (start % 8) & ((1 << count) - 1)) as u16
+        let floor = classes.end > voted && (entry >> self.fan_in).is_multiple_of(2);
+        (window >> (start % 8) & ((1 << count) - 1) | u32::from(floor) << count) as u16
     }
 
     /// Checks all but the votes, and says how many there must be if they are bits.
     pub(crate) fn vote_count(&self) -> Result<usize, ModelError> {
         self.validate_shape()?;
-        let bits = (self.filters() * self.labels.len()).saturating_mul(self.entries());
+        let bits = (self.filters() * self.voted_classes()).saturating_mul(self.entries());
         within("vote bits", bits, 1..=MAX_VOTE_BITS)?;
         Ok(bits)
     }
@@ -129,8 +143,10 @@ impl Parts {
 
     pub(super) fn validate(&self) -> Result<(), ModelError> {
         match &self.votes {
-            Votes::Bits(votes) => {
+            Votes::Bits(votes) | Votes::Floored(votes) => {
                 let bits = self.vote_count()?;
+                let has_floor = self.voted_classes() < self.labels.len();
+                require(self.filter == Filter::Ram || !has_floor, "a floor needs RAM filters")?;
                 require(votes.len() == bits.div_ceil(8), "the tables do not match the shape")?;
                 let padding = votes.get(bits / 8).map_or(0, |last| last >> (bits % 8));
                 require(padding == 0, "bits are set past the end of the tables")

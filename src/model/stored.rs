@@ -63,8 +63,9 @@ impl Parts {
 
     fn to_v2(&self) -> Vec<u8> {
         let Self { input, pooling, labels, filter, fan_in, wires, conjunctions, votes } = self;
-        let (numbers, tables) = match votes {
-            Votes::Bits(bits) => (None, bits),
+        let (entries, tables) = match votes {
+            Votes::Bits(bits) => (v2::Entries::Bits, bits),
+            Votes::Floored(bits) => (v2::Entries::Floored, bits),
             Votes::Numbers(numbers @ Numbers { spans, entries, biases, scale }) => {
                 let entry_bits = numbers.entry_bits();
                 let stored = v2::Numbers {
@@ -73,7 +74,7 @@ impl Parts {
                     biases: biases.clone(),
                     scale: scale.into(),
                 };
-                (Some(stored), &pack(entries, entry_bits))
+                (v2::Entries::Numbers(stored), &pack(entries, entry_bits))
             }
         };
         let store = |Literal { wire, negated }| (wire.into(), negated);
@@ -86,16 +87,17 @@ impl Parts {
             fan_in: *fan_in,
             wires: wires.iter().map(|&wire| wire.into()).collect(),
             conjunctions: conjunctions.iter().map(|pair| pair.map(store)).collect(),
-            numbers,
+            entries,
             tables,
         };
         stored.encode()
     }
 
     fn from_v2(stored: v2::Model<'_>) -> Result<Self, ModelError> {
-        let votes = match stored.numbers {
-            None => Votes::Bits(stored.tables.to_vec()),
-            Some(v2::Numbers { spans, entry_bits, biases, scale }) => {
+        let votes = match stored.entries {
+            v2::Entries::Bits => Votes::Bits(stored.tables.to_vec()),
+            v2::Entries::Floored => Votes::Floored(stored.tables.to_vec()),
+            v2::Entries::Numbers(v2::Numbers { spans, entry_bits, biases, scale }) => {
                 let spans: Vec<_> =
                     spans.into_iter().map(|(start, end)| start.into()..end.into()).collect();
                 let count = numbers::count(&spans, stored.labels.len(), stored.fan_in)?;

@@ -37,6 +37,8 @@ pub(crate) struct Shape {
     pub(crate) conjunctions: usize,
     /// The bits of each entry, for RAM filters that hold numbers.
     pub(crate) numbers: Option<u32>,
+    /// Whether the last of several classes is a floor, for RAM filters that hold bits.
+    pub(crate) floor: bool,
 }
 
 pub(crate) fn grey(width: u16, height: u16) -> InputKind {
@@ -62,6 +64,7 @@ impl Shape {
             differences: false,
             conjunctions: 0,
             numbers: None,
+            floor: false,
         }
     }
 
@@ -85,7 +88,7 @@ impl Shape {
 
     /// A shape that fails a test shrinks towards the first option of each choice.
     pub(crate) fn any() -> impl Strategy<Value = Self> {
-        any::<[Index; 13]>().prop_map(|choices| {
+        any::<[Index; 14]>().prop_map(|choices| {
             let mut choices = choices.into_iter();
             Self::choose(|options| choices.next().expect("there are enough choices").index(options))
         })
@@ -116,6 +119,7 @@ impl Shape {
             conjunctions: [0, 0, 1, 40][choice(4)],
             numbers: [None, None, None, Some(1), Some(4), Some(13), Some(22)][choice(7)]
                 .filter(|_| is_ram),
+            floor: [false, true][choice(2)],
         }
     }
 
@@ -175,6 +179,10 @@ impl Shape {
         let bits = 0..self.filters * parts.entries() * self.classes;
         parts.votes = match self.numbers {
             Some(bits) => Votes::Numbers(self.numbers(bits, is_full, &mut rng)),
+            None if self.floor && self.filter == Filter::Ram && self.classes > 1 => {
+                let bits = 0..bits.end / self.classes * (self.classes - 1);
+                Votes::Floored(pack_votes(bits.map(|_| rng.random_bool(0.5))))
+            }
             None => Votes::Bits(pack_votes(bits.map(|_| rng.random_bool(density)))),
         };
         parts

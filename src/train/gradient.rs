@@ -178,10 +178,17 @@ impl<'a> Descent<'a> {
             for votes in values.iter_mut() {
                 *votes *= logit_per_vote;
             }
+            // The model's floor is half of the votes, whose logit is 0. Here it has a start on that.
+            if let Some(lead) = self.settings.floor {
+                values[classes - 1] = lead;
+            }
             values[winner(target)] -= self.settings.margin;
             softmax(values);
             for (probability, target) in values.iter_mut().zip(target) {
                 *probability -= target;
+            }
+            if self.settings.floor.is_some() {
+                values[classes - 1] = 0.0;
             }
 
             if values.iter().any(|error| error.abs() >= NEGLIGIBLE_ERROR) {

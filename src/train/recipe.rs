@@ -84,6 +84,8 @@ pub struct Gradient {
     pub differences: f32,
     /// The bits in each vote. With more than one, the model has probabilities.
     pub vote_bits: usize,
+    /// Makes the last class [a floor](crate::model::Votes::Floored), which must lead by so many logits.
+    pub floor: Option<f32>,
     /// How a sample is varied each time that it is shown.
     pub distortion: Distortion,
 }
@@ -219,6 +221,7 @@ impl Default for Gradient {
             rewire: 0.0,
             differences: 0.0,
             vote_bits: 1,
+            floor: None,
             distortion: Distortion::default(),
         }
     }

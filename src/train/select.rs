@@ -7,7 +7,7 @@ use super::{
 };
 use crate::{
     input::Dataset,
-    model::{self, BLOCK, MASK_BITS, Model, Parts, pack_votes},
+    model::{self, BLOCK, MASK_BITS, Model, Parts},
 };
 use rayon::prelude::*;
 
@@ -154,11 +154,11 @@ pub(super) fn best_subset(
 fn subset(model: &Model, filters: &[usize]) -> Model {
     let parts = model.parts();
     let wires_of = |&filter: &usize| &parts.wires[filter * parts.fan_in..][..parts.fan_in];
-    let classes = model.classes();
-    let votes_of = |&filter: &usize| {
-        (0..model.entries() * classes).map(move |at| model.vote(filter, at / classes, at % classes))
-    };
     let wires = filters.iter().flat_map(wires_of).copied().collect();
-    let votes = model::Votes::Bits(pack_votes(filters.iter().flat_map(votes_of)));
+    let bits = model.packed_votes(filters.iter().copied(), parts.voted_classes());
+    let votes = match parts.votes {
+        model::Votes::Floored(_) => model::Votes::Floored(bits),
+        _ => model::Votes::Bits(bits),
+    };
     Model::new(Parts { wires, votes, ..parts.clone() }).expect("some filters of a model are one")
 }

@@ -60,7 +60,8 @@ fn circuits() -> Vec<(Model, Variant)> {
     let chunked = Shape { filters: 8, ..Shape::small(blooms(1, 10)[0]) };
     // Too many classes and filters for one run of the tally.
     let long = Shape { classes: 11, filters: 256, ..ram };
-    for shape in pooled.into_iter().chain([chunked, long]) {
+    let floored = Shape { floor: true, ..Shape::small(Filter::Ram) };
+    for shape in pooled.into_iter().chain([chunked, long, floored]) {
         circuits.push((shape.model(0), Variant::default()));
     }
     for shape in numbers::lane_shapes().into_iter().chain([1, 2].map(Shape::numeric)) {

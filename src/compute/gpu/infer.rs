@@ -97,6 +97,9 @@ fn words(Literal { wire, negated }: Literal) -> [u32; 2] {
 fn upload_votes(gpu: &Gpu, model: &Model) -> Result<Buffer, GpuError> {
     let numbers = match &model.parts().votes {
         Votes::Bits(bytes) => return gpu.upload(bytes),
+        Votes::Floored(_) => {
+            return gpu.upload(&model.packed_votes(0..model.filters(), model.classes()));
+        }
         Votes::Numbers(numbers) => numbers,
     };
     let mut words = Vec::new();

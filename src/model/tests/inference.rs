@@ -38,6 +38,11 @@ fn plain_scores(parts: &Parts, input: &[u8]) -> Vec<u32> {
     let read = parts.wires.chunks(parts.fan_in).map(number);
     match &parts.votes {
         Votes::Bits(bits) => plain_counts(parts, bits, read),
+        Votes::Floored(bits) => {
+            let voted = Parts { labels: parts.labels[1..].to_vec(), ..parts.clone() };
+            let floor = parts.filters().div_ceil(2) as u32;
+            [plain_counts(&voted, bits, read), vec![floor]].concat()
+        }
         Votes::Numbers(numbers) => {
             let mut scores = numbers.biases.clone();
             let mut start = 0;

@@ -17,6 +17,7 @@ const EIGHTHS: RangeInclusive<i32> = -32..=16;
 pub(super) struct Maker<'a> {
     data: &'a Data<'a>,
     recipe: &'a Recipe,
+    has_floor: bool,
     pub(super) grid: Grid,
     pub(super) logit_per_weight: f32,
 }
@@ -24,12 +25,18 @@ pub(super) struct Maker<'a> {
 impl<'a> Maker<'a> {
     pub(super) fn new(data: &'a Data<'a>, recipe: &'a Recipe, settings: &Gradient) -> Self {
         let logit_per_weight = settings.sharpness / (recipe.filters as f32).sqrt();
-        Self { data, recipe, grid: Grid::of_bits(settings.vote_bits), logit_per_weight }
+        Self {
+            data,
+            recipe,
+            has_floor: settings.floor.is_some(),
+            grid: Grid::of_bits(settings.vote_bits),
+            logit_per_weight,
+        }
     }
 
     /// Fails now, rather than after training, if the largest model of this shape cannot be proved.
     pub(super) fn check_shape(&self, wires: &[Wire]) -> Result<(), TrainError> {
-        if self.grid.top() == 1 {
+        if self.grid.top() == 1 && !self.has_floor {
             return self.data.check_shape(self.recipe, Filter::Ram, wires);
         }
         let count = (self.recipe.filters * self.data.labels.len()) << self.recipe.fan_in;
@@ -45,7 +52,10 @@ impl<'a> Maker<'a> {
         votes: impl Iterator<Item = u32>,
     ) -> Result<Model, TrainError> {
         let classes = self.data.labels.len();
-        let votes = if self.grid.top() == 1 {
+        let votes = if self.has_floor {
+            let voted = votes.enumerate().filter(|(at, _)| at % classes != classes - 1);
+            Votes::Floored(pack_votes(voted.map(|(_, vote)| vote == 1)))
+        } else if self.grid.top() == 1 {
             Votes::Bits(pack_votes(votes.map(|vote| vote == 1)))
         } else {
             // A sharpness of 0 learns nothing, but must still give a model.

@@ -67,6 +67,8 @@ impl Gradient {
         amount("rewire", self.rewire, 1.0)?;
         amount("differences", self.differences, 1.0)?;
         count("vote-bits", self.vote_bits, 8)?;
+        require(self.vote_bits == 1 || self.floor.is_none(), "a floor needs vote-bits 1")?;
+        require(self.floor.is_none_or(|lead| lead.abs() <= 20.0), "floor must be from -20 to 20")?;
         let distortion = &self.distortion;
         amount("turn", distortion.turn, 3.2)?;
         amount("scale", distortion.scale, 0.9)?;

@@ -10,7 +10,7 @@ macro_rules! named {
 }
 
 const NAMED: &[(&str, &str)] = named!(
-    "digits" "digits-quick" "digits-large" "fashion" "cifar" "stand-in"
+    "builtin" "digits" "digits-quick" "digits-large" "fashion" "cifar" "stand-in"
     "tiny" "tiny-pooled" "small" "small-pruned" "medium" "large" "merged"
 );
 

@@ -106,6 +106,8 @@ settings! {
     differences: f32,
     /// Gradient: the bits in each vote. With more than one, the model has probabilities.
     vote_bits: usize,
+    /// Gradient: make the last class a floor, which wins when it is this many logits the likeliest.
+    floor: f32,
     /// Gradient: the largest random rotation, in radians.
     turn: f32,
     /// Gradient: the largest random stretch of each axis, as a share.

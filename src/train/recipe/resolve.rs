@@ -101,6 +101,7 @@ impl Overrides {
             rewire: self.rewire.unwrap_or(default.rewire),
             differences: self.differences.unwrap_or(default.differences),
             vote_bits: self.vote_bits.unwrap_or(default.vote_bits),
+            floor: self.floor,
             distortion: Distortion {
                 turn: self.turn.unwrap_or_default(),
                 scale: self.scale.unwrap_or_default(),
