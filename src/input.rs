@@ -2,6 +2,7 @@
 //!
 //! All of this happens before the statement that a proof makes: a proof is about the bytes.
 
+mod bounds;
 #[cfg(feature = "files")]
 mod data_error;
 #[cfg(feature = "files")]
@@ -10,13 +11,17 @@ mod dataset;
 mod file;
 #[cfg(feature = "files")]
 mod folder;
+mod histogram;
 #[cfg(feature = "files")]
 mod idx;
 mod ink;
+pub(crate) mod layers;
 #[cfg(feature = "files")]
 mod options;
 #[cfg(feature = "files")]
 mod origin;
+#[cfg(feature = "files")]
+pub(crate) mod picture;
 mod possible;
 mod schema;
 mod shown;
@@ -49,14 +54,16 @@ use sketch::Sketch;
 pub use {
     data_error::{DataError, DataFault},
     dataset::{Dataset, Remarks},
-    file::read_picture,
     folder::Split,
     options::{DataOptions, Suited},
+    picture::read_picture,
     source::{Raw, Source},
     table::{Charset, ColumnType, LeftOut, Omissions, Problem, TableError, TypedColumn},
     task::{NotANumber, Task},
 };
 
+/// The class of the built-in model that stands for every other drawing.
+pub const NOT_A_DIGIT: &str = "not a digit";
 /// The width and height of a normalised drawing.
 pub const DRAWING_SIDE: usize = 28;
 /// How a picture is resized. Models were trained on its output, so it may not change.
@@ -103,6 +110,12 @@ pub enum InputError {
     /// The file is not a picture that can be decoded.
     #[error("not a readable PNG, JPEG, WebP, BMP or GIF picture: {0}")]
     Picture(image::ImageError),
+    /// The picture's end is missing.
+    #[error("the picture has been cut short")]
+    Truncated,
+    /// It is in this format, which phones use.
+    #[error("this is a picture in {0} format, which cannot be read; export it as JPEG or PNG")]
+    Unsupported(&'static str),
     /// The picture declares more pixels than are accepted.
     #[error(
         "the picture is {0} × {1}, and the limits are 20,000 a side, 64 million pixels and 256 MiB"
@@ -127,12 +140,6 @@ pub enum InputError {
     /// The file could not be read.
     #[error(transparent)]
     Io(#[from] std::io::Error),
-}
-
-impl From<image::ImageError> for InputError {
-    fn from(error: image::ImageError) -> Self {
-        Self::Picture(error)
-    }
 }
 
 impl InputKind {
@@ -166,7 +173,7 @@ impl InputKind {
             Self::Table(_) => Err(InputError::NotAPicture),
             Self::Drawing => normalise_drawing(picture),
             Self::Picture { width, height, colour } => {
-                let opaque = picture.color().has_alpha().then(|| ink::on_paper(picture));
+                let opaque = picture.color().has_alpha().then(|| layers::on_paper(picture));
                 let picture = opaque.as_ref().unwrap_or(picture);
                 Ok(if colour {
                     resize(&picture.to_rgb8(), width.into(), height.into(), FILTER).into_raw()
@@ -192,12 +199,11 @@ pub fn normalise_grey(picture: &GrayImage, width: u16, height: u16, colour: bool
 }
 
 fn normalise_drawing(picture: &DynamicImage) -> Result<Vec<u8>, InputError> {
-    let grey = ink::flatten(picture);
-    let side = DRAWING_SIDE as u32;
-    if grey.dimensions() == (side, side) && !ink::paper_is_light(&grey)? {
+    let grey = layers::flatten(picture);
+    if sketch::is_normalised(&grey) {
         return Ok(grey.into_raw());
     }
-    Sketch::from_ink(&ink::extract(grey)?).centred()
+    Sketch::from_ink(&ink::extract(&grey).ok_or(InputError::Blank)?).centred()
 }
 
 impl std::fmt::Display for InputKind {

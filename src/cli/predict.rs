@@ -32,6 +32,9 @@ pub(super) struct Predict {
     /// Also show how each cell of a table's row was read.
     #[arg(long, conflicts_with = "output")]
     show_row: bool,
+    /// Write what the model saw here, for its owner alone: a PNG, or a table's bytes as CSV.
+    #[arg(long, value_name = "FILE", conflicts_with = "output")]
+    save_input: Option<PathBuf>,
     #[command(flatten)]
     encoding: TextEncoding,
 }
@@ -95,8 +98,13 @@ impl Predict {
             "{} is a folder; -o OUT.csv answers for a whole data set",
             self.input.display()
         );
+        let mut outputs = Outputs::new(self.model.model.iter().chain([&self.input]));
+        let saved_input = outputs.add_optional(self.save_input.as_deref(), Holds::Secret)?;
         let classifier = self.model.load_classifier()?;
         let input = self.encoding.load_input(&self.input, classifier.input())?;
+        if let Some(file) = saved_input {
+            file.write(&classifier.input().write(&input)?)?;
+        }
         let scores = classifier.scores(&input)?;
         let labels = classifier.labels();
         let mut json = json!({ "scores": scores });

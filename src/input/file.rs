@@ -1,24 +1,13 @@
 //! Files that hold one input: a picture, a drawing's strokes, or a table's row.
 
 use super::{
-    InputError, InputKind, Stroke, normalise_strokes,
+    InputError, InputKind, Stroke, normalise_strokes, picture,
     table::{Charset, Contents, Grid, Rows},
 };
-use image::{
-    DynamicImage, ExtendedColorType, ImageDecoder, ImageEncoder, ImageReader,
-    codecs::png::PngEncoder,
-};
+use image::{ExtendedColorType, ImageEncoder, codecs::png::PngEncoder};
 use serde::Deserialize;
-use std::{
-    borrow::Cow,
-    fs::File,
-    io::{BufRead, BufReader, Cursor, Seek},
-    path::Path,
-};
+use std::borrow::Cow;
 
-const MAX_PIXELS: u64 = 64_000_000;
-const MAX_SIDE: u32 = 20_000;
-const MAX_DECODED_BYTES: u64 = 256 << 20;
 /// The start of a file that tells what it is, without decoding all of a large picture as text.
 const SNIFFED_BYTES: usize = 1 << 13;
 
@@ -40,7 +29,7 @@ impl InputKind {
                 Ok(rows.input(&row)?)
             }
             Self::Drawing if Drawing::is_json(file) => Drawing::parse(file)?.input(),
-            _ => self.normalise(&decode_picture(Cursor::new(file))?),
+            _ => self.normalise(&picture::decode(file)?),
         }
     }
 
@@ -59,26 +48,6 @@ impl InputKind {
         PngEncoder::new(&mut png).write_image(input, width as u32, height as u32, colour)?;
         Ok(png)
     }
-}
-
-/// Reads a picture file, whatever its name says, and turns it the way up that its camera meant.
-pub fn read_picture(path: &Path) -> Result<DynamicImage, InputError> {
-    decode_picture(BufReader::new(File::open(path)?))
-}
-
-fn decode_picture(source: impl BufRead + Seek) -> Result<DynamicImage, InputError> {
-    let mut decoder = ImageReader::new(source).with_guessed_format()?.into_decoder()?;
-    let (width, height) = decoder.dimensions();
-    if u64::from(width) * u64::from(height) > MAX_PIXELS
-        || width.max(height) > MAX_SIDE
-        || decoder.total_bytes() > MAX_DECODED_BYTES
-    {
-        return Err(InputError::TooLarge(width, height));
-    }
-    let orientation = decoder.orientation()?;
-    let mut picture = DynamicImage::from_decoder(decoder)?;
-    picture.apply_orientation(orientation);
-    Ok(picture)
 }
 
 /// `{"label": 7, "strokes": [[[x, y], …], …]}`, where the label may be left out.

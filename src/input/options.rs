@@ -3,9 +3,9 @@
 use super::{
     InputKind, Task,
     data_error::{DataError, DataFault, at},
-    file::read_picture,
     folder::Split,
     origin::Origin,
+    picture::read_picture,
     table::{self, Charset, Omissions, TypedColumn},
 };
 use rayon::prelude::*;

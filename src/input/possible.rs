@@ -4,10 +4,12 @@
 
 use super::{
     InputKind,
-    ink::MIN_CONTRAST,
     schema::{Feature, Schema},
     shown::Reading,
 };
+
+/// An input whose lightest and darkest pixels are closer than this is blank.
+pub(super) const MIN_CONTRAST: u8 = 24;
 
 /// Why no picture or row is read as some bytes.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

@@ -1,6 +1,6 @@
 //! Redraws ink at one size with one pen, then scales and centres it as MNIST's digits were.
 
-use super::{DRAWING_SIDE, InputError, Stroke, ink::bounds};
+use super::{DRAWING_SIDE, InputError, Stroke, bounds::Bounds, possible::MIN_CONTRAST};
 use image::{GrayImage, Luma, imageops};
 use std::ops::RangeInclusive;
 
@@ -14,6 +14,9 @@ const PEN: f32 = 0.14;
 const LINE_WIDTHS: RangeInclusive<f32> = 0.11..=0.19;
 /// The longer side of the ink in the model's input.
 const INK_SIDE: f32 = 20.0;
+/// A stroke is a stray if it is under this share of the largest, and this far from the large ones.
+const STRAY_SIZE: f32 = 0.25;
+const STRAY_GAP: f32 = 0.2;
 const INK: Luma<u8> = Luma([255]);
 const PAPER: Luma<u8> = Luma([0]);
 
@@ -27,17 +30,16 @@ impl Sketch {
     }
 
     pub(super) fn from_strokes(strokes: &[Stroke]) -> Result<Self, InputError> {
-        let points = || strokes.iter().flatten();
-        let extreme = |pick: fn(f32, f32) -> f32| {
-            let corner = points().copied().reduce(|a, b| [pick(a[0], b[0]), pick(a[1], b[1])]);
-            corner.ok_or(InputError::Blank)
-        };
-        let (low, high) = (extreme(f32::min)?, extreme(f32::max)?);
-        let size = (high[0] - low[0]).max(high[1] - low[1]).max(f32::MIN_POSITIVE);
-        if !size.is_finite() || points().flatten().any(|coordinate| !coordinate.is_finite()) {
+        if strokes.iter().flatten().flatten().any(|coordinate| !coordinate.is_finite()) {
             return Err(InputError::BadCoordinate);
         }
-        let place = |p: &[f32; 2]| [0, 1].map(|i| (p[i] - low[i]) / size * SIZE + MARGIN as f32);
+        let (strokes, bounds) = without_strays(strokes).ok_or(InputError::Blank)?;
+        let size = bounds.size().max(f32::MIN_POSITIVE);
+        if !size.is_finite() {
+            return Err(InputError::BadCoordinate);
+        }
+        let place =
+            |p: &[f32; 2]| [0, 1].map(|i| (p[i] - bounds.low[i]) / size * SIZE + MARGIN as f32);
 
         let mut sketch = Self::blank();
         for stroke in strokes {
@@ -88,23 +90,20 @@ impl Sketch {
 
     /// The model's input: the ink scaled into 20 × 20, with its centre of mass in the middle.
     pub(super) fn centred(&self) -> Result<Vec<u8>, InputError> {
-        let [left, top, width, height] = bounds(self.inked()).ok_or(InputError::Blank)?;
+        let bounds = Bounds::of_pixels(self.inked()).ok_or(InputError::Blank)?;
+        let [left, top, width, height] = bounds.window(0.0, self.0.dimensions());
         let cropped = imageops::crop_imm(&self.0, left, top, width, height).to_image();
         let (width, height) = scaled_to(width, height, INK_SIDE);
         let ink = imageops::thumbnail(&cropped, width, height);
 
         let side = DRAWING_SIDE as u32;
-        let moment = |arm: fn(u32, u32) -> u32| {
-            ink.enumerate_pixels().map(|(x, y, ink)| arm(x, y) * u32::from(ink[0])).sum::<u32>()
-        };
-        let mass = moment(|_, _| 1);
-        let offset = |moment: u32, extent: u32| {
-            let centre = moment as f32 / mass as f32;
+        let offset = |centre: f32, extent: u32| {
             let to_middle = (side as f32 / 2.0 - centre).round() as i64;
             to_middle.clamp(0, (side - extent).into())
         };
-        let left = offset(moment(|x, _| x), width);
-        let top = offset(moment(|_, y| y), height);
+        let [across, down] = centre_of_mass(&ink);
+        let left = offset(across, width);
+        let top = offset(down, height);
         let mut input = GrayImage::new(side, side);
         imageops::replace(&mut input, &ink, left, top);
         Ok(input.into_raw())
@@ -135,6 +134,54 @@ impl Sketch {
             }
         }
     }
+}
+
+/// The strokes but for small ones that are far from the large ones, and the bounds of those kept.
+fn without_strays(strokes: &[Stroke]) -> Option<(Vec<&Stroke>, Bounds)> {
+    let bounded = || {
+        strokes
+            .iter()
+            .filter_map(|stroke| Some((stroke, Bounds::of_points(stroke.iter().copied())?)))
+    };
+    let largest = bounded().map(|(_, bounds)| bounds.size()).fold(0.0, f32::max);
+    let all = bounded().map(|(_, bounds)| bounds);
+    let body = all.filter(|bounds| bounds.size() >= STRAY_SIZE * largest).reduce(Bounds::union)?;
+
+    let mut kept = Vec::new();
+    let mut whole = body;
+    for (stroke, bounds) in
+        bounded().filter(|(_, bounds)| bounds.gap(body) <= STRAY_GAP * body.size())
+    {
+        kept.push(stroke);
+        whole = whole.union(bounds);
+    }
+    Some((kept, whole))
+}
+
+/// Whether a picture is as [`Sketch::centred`] leaves one, and as all of MNIST's are.
+pub(super) fn is_normalised(picture: &GrayImage) -> bool {
+    let side = DRAWING_SIDE as u32;
+    if picture.dimensions() != (side, side) {
+        return false;
+    }
+    let inked = picture.enumerate_pixels().filter(|(.., pixel)| pixel[0] >= MIN_CONTRAST);
+    let Some(bounds) = Bounds::of_pixels(inked.map(|(x, y, _)| (x, y))) else { return false };
+    let centre = centre_of_mass(picture);
+    // Ink whose mass is all at one end stops at the edge, short of the middle.
+    let is_centred = |axis: usize| match centre[axis] - side as f32 / 2.0 {
+        ..-1.0 => bounds.high[axis] == side as f32,
+        1.0.. => bounds.low[axis] == 0.0,
+        _ => true,
+    };
+    (INK_SIDE - 2.0..=INK_SIDE).contains(&bounds.size()) && is_centred(0) && is_centred(1)
+}
+
+fn centre_of_mass(ink: &GrayImage) -> [f32; 2] {
+    let moment = |arm: fn(u32, u32) -> u32| {
+        ink.enumerate_pixels().map(|(x, y, ink)| arm(x, y) * u32::from(ink[0])).sum::<u32>() as f32
+    };
+    let mass = moment(|_, _| 1);
+    [moment(|x, _| x) / mass, moment(|_, y| y) / mass]
 }
 
 fn scaled_to(width: u32, height: u32, longer_side: f32) -> (u32, u32) {

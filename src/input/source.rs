@@ -3,10 +3,11 @@
 use super::{
     InputKind,
     data_error::{DataError, DataFault, at},
-    file::{Drawing, read_picture},
+    file::Drawing,
     folder::Split,
     idx,
     origin::Origin,
+    picture::read_picture,
     stream::{self, FilledLines},
     table::{Charset, Row, Rows, TableError},
 };

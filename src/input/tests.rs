@@ -110,8 +110,21 @@ fn strokes_give_the_same_input_wherever_and_however_large() {
 }
 
 #[test]
+fn a_far_off_dot_changes_nothing_but_a_second_stroke_does() {
+    let with = |extra: Stroke| normalise_strokes(&[seven(), vec![extra]].concat()).unwrap();
+    let alone = normalise_strokes(&seven()).unwrap();
+    assert_eq!(
+        [with(vec![[9.0, 7.0]]), with(vec![[-0.5, 0.5], [-0.4, 0.6]])],
+        [alone.clone(), alone.clone()]
+    );
+    assert_ne!(with(vec![[0.2, 0.5], [0.6, 0.5]]), alone);
+    assert_ne!(with(vec![[2.0, 0.0], [2.0, 1.0]]), alone);
+}
+
+#[test]
 fn an_mnist_style_picture_is_taken_as_it_is() {
-    let picture = draw(&seven(), (28, 28), [1.0, 1.0], 12.0, 1.0);
+    let centred = normalise_strokes(&four()).unwrap();
+    let picture = GrayImage::from_raw(28, 28, centred).unwrap();
     assert_eq!(InputKind::Drawing.normalise(&picture.clone().into()).unwrap(), picture.into_raw());
 }
 
