@@ -220,9 +220,9 @@ impl Tally<'_> {
         let seals = verified.claims().iter().filter_map(|claim| claim.seal);
         self.seals.extend(seals.map(|seal| (seal, file.name.clone())));
         if verified.claims().iter().all(|claim| claim.seal.is_none()) {
-            // A proof and its short link are one.
-            let bytes = given.proof.shortened().as_ref().unwrap_or(&given.proof).to_bytes();
-            self.unsealed.insert(Digest::of(&bytes), verified.claims().len());
+            // A proof and its short link are one, and start with the same blinded commitments.
+            let start = given.proof.chunks()[0].transcript.chunks(128).next().unwrap_or_default();
+            self.unsealed.insert(Digest::of(start), verified.claims().len());
         }
         Ok(accepted)
     }

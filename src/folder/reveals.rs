@@ -4,6 +4,7 @@ use super::listing::{self, File, PassedOver};
 use crate::{
     circuit::Variant,
     disk::{self, Contents, DiskError},
+    format::Digest,
     proof::{Opening, Seal, link::Link},
     verifier::{Rejection, Verified},
 };
@@ -14,7 +15,7 @@ pub(super) struct Reveals {
     openings: Vec<Reveal>,
     others: Vec<PassedOver>,
     /// For each kind of proof that has come up, the openings that have each seal.
-    by_seal: HashMap<Variant, HashMap<Seal, Vec<usize>>>,
+    by_seal: HashMap<(Digest, Variant), HashMap<Seal, Vec<usize>>>,
 }
 
 struct Reveal {
@@ -41,7 +42,7 @@ impl Reveals {
 
     /// The opening of each of a true proof's inputs.
     pub(super) fn open_all(&mut self, verified: &Verified) -> Result<Vec<&Opening>, Rejection> {
-        let by_seal = self.by_seal.entry(verified.variant());
+        let by_seal = self.by_seal.entry((verified.model(), verified.variant()));
         let by_seal = by_seal.or_insert_with(|| seals(&self.openings, verified));
         let mut found = Vec::new();
         for claim in verified.claims() {

@@ -100,7 +100,9 @@ fn edge(byte: u8, knots: &[f64]) -> Option<f64> {
 impl Unit {
     fn range(&self, low: Option<f64>, high: Option<f64>) -> String {
         let is_date = matches!(self, Self::Date(_));
-        match [low, high].map(|end| end.map(|end| self.write(end))) {
+        let low = low.map(|low| self.write(shortened(low, f64::floor)));
+        let high = high.map(|high| self.write(shortened(high, f64::ceil)));
+        match [low, high] {
             [Some(low), Some(high)] => format!("{low} to {high}"),
             [Some(low), None] if is_date => format!("{low} or later"),
             [None, Some(high)] if is_date => format!("{high} or earlier"),
@@ -111,9 +113,7 @@ impl Unit {
     }
 
     fn write(&self, value: f64) -> String {
-        // A cut that training chose is round, and is given exactly.
-        let exact = text::number(value);
-        let number = if exact.len() <= 12 { exact } else { text::rounded(value) };
+        let number = text::number(value);
         match self {
             Self::Plain => number,
             Self::Percent => number + "%",
@@ -124,6 +124,15 @@ impl Unit {
             Self::Date(_) => date(value).unwrap_or(number),
         }
     }
+}
+
+/// To nine digits, unless it is short already. A range is rounded outwards, so that it stays true.
+fn shortened(value: f64, round: fn(f64) -> f64) -> f64 {
+    let mut scale = 1.0;
+    while (value * scale).abs() < 1e8 && scale < 1e22 {
+        scale *= 10.0;
+    }
+    if text::number(value).len() <= 12 { value } else { round(value * scale) / scale }
 }
 
 fn date(days: f64) -> Option<String> {
@@ -184,8 +193,15 @@ mod tests {
 
         let knots = Encoding::Number(vec![0.0, 127.0, 1397.0]);
         assert_eq!(shown(&knots, Unit::Plain, &[1]), "under 0.5");
-        assert_eq!(shown(&knots, Unit::Amount("kg".into()), &[128]), "126.5 kg to 132 kg");
-        assert_eq!(shown(&knots, Unit::Plain, &[255]), "1392 or more");
+        let [middle, top] =
+            [128, 255].map(|byte| shown(&knots, Unit::Amount("kg".into()), &[byte]));
+        assert!(middle.starts_with("126.") && middle.contains(" kg to 132"), "{middle}");
+        assert!(top.starts_with("139") && top.ends_with(" kg or more"), "{top}");
+
+        // An imported split at 5 or less cuts just above 5.
+        let above = Encoding::Ranks(vec![5.000_000_238_418_579]);
+        assert_eq!(shown(&above, Unit::Plain, &[1]), "under 5.00000024");
+        assert_eq!(shown(&above, Unit::Plain, &[2]), "5.00000023 or more");
 
         let names = vec!["North".to_owned(), "South".to_owned()];
         assert_eq!(shown(&Encoding::Choice(names.clone()), Unit::Plain, &[2]), "South");

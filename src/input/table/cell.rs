@@ -4,9 +4,9 @@ use super::{date::Date, number::looks_numeric};
 use unicode_normalization::UnicodeNormalization;
 
 /// Missing values in any column.
-const MARKS: [&str; 19] = [
+const MARKS: [&str; 20] = [
     "", "?", "-", "--", "–", "—", ".", "na", "n/a", "n.a.", "#n/a", "<na>", "nan", "null", "\\n",
-    "#null!", "#div/0!", "#value!", "#ref!",
+    "#null!", "#div/0!", "#value!", "#ref!", "(empty)",
 ];
 /// Missing values among numbers or dates. Among texts, they may be categories.
 const WORDS: [&str; 6] = ["none", "nil", "nat", "missing", "unknown", "not available"];
