@@ -5,6 +5,7 @@ DATA ?=
 DATA_ENV := $(if $(DATA),DATA="$(abspath $(DATA))")
 # Every recipe runs with the tools in .tools/ first on PATH, and outside make's count of jobs.
 RUN := unset MAKEFLAGS MFLAGS && . ./scripts/env.sh &&
+PEN := $(DATA)/pen-strokes/train.jsonl.gz
 WEB := --target wasm32-unknown-unknown --no-default-features
 SCRIPTS := eslint.config.js www/*.js pkg/index.* scripts/*.js scripts/bench tests/browser
 
@@ -19,7 +20,7 @@ site:
 
 package: site
 	rm -rf pkg/wasm && mkdir pkg/wasm
-	cp dist/app-*/prover_bg.wasm dist/app-*/verifier_bg.wasm assets/digits.wnn LICENSE-* pkg/wasm
+	cp dist/app-*/prover_bg.wasm dist/app-*/verifier_bg.wasm assets/digits*.wnn LICENSE-* pkg/wasm
 	for name in prover verifier; do { echo "// @ts-nocheck"; cat dist/app-*/$$name.js; } > pkg/wasm/$$name.js; done
 
 tools:
@@ -55,7 +56,8 @@ yardstick:
 
 # The built-in model, and then its key, which must be made by a binary that holds that model.
 assets: release
-	target/release/zkwnn train "$(DATA)/mnist" "$(DATA)/pen-strokes/train.jsonl.gz" -o assets/digits.wnn --recipe digits --seed 0
+	$(RUN) node scripts/not-digits.js "$(DATA)/doodles.jsonl.gz" "$(PEN)" > target/not-digits.jsonl
+	target/release/zkwnn train "$(DATA)/mnist" "$(PEN)" target/not-digits.jsonl -o assets/digits.wnn --recipe builtin --seed 0
 	target/release/zkwnn key assets/digits.wnn -o assets/digits.key --unsealed
 
 bench: tools package yardstick release

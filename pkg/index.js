@@ -52,6 +52,7 @@ function lazily(load, wasm) {
 
 const prover = lazily(() => import("./wasm/prover.js"), new URL("wasm/prover_bg.wasm", import.meta.url));
 const verifier = lazily(() => import("./wasm/verifier.js"), new URL("wasm/verifier_bg.wasm", import.meta.url));
+const earlier = once(() => read(new URL("wasm/digits-0.1.wnn", import.meta.url)));
 const builtIn = once(() => read(new URL("wasm/digits.wnn", import.meta.url)));
 
 /** @param {api.Input} input */
@@ -123,6 +124,16 @@ export async function prove(input, options = {}) {
   };
 }
 
+/**
+ * @param {object} check
+ * @param {Uint8Array | undefined} model
+ */
+async function judge(check, model) {
+  const answer = await verifier(check);
+  // A number asks for the parameters of that size, which only the prover can make.
+  return typeof answer === "number" ? verifier(check, await prover({ model, task: { parameters: answer } })) : answer;
+}
+
 /** @type {typeof api.verify} */
 export async function verify(proof, options = {}) {
   const {
@@ -156,9 +167,12 @@ export async function verify(proof, options = {}) {
     allowUnsealed,
     allowResidue: lookup === "residue",
   };
-  let answer = await verifier(check);
-  // A number asks for the parameters of that size, which only the prover can make.
-  if (typeof answer === "number") answer = await verifier(check, await prover({ model, task: { parameters: answer } }));
+  let answer = await judge(check, model);
+  // Released proofs are about the earlier built-in model.
+  if (!model && !key && answer.rejected?.cause === "unknown-model") {
+    const second = await judge({ ...check, trusted: await earlier() }, model).catch(() => answer);
+    if (second.rejected?.cause !== "unknown-model") answer = second;
+  }
   const { accepted, rejected, unreadable } = answer;
   if (unreadable) throw new Error(unreadable.reason);
   if (rejected) return { accepted: false, reason: rejected.reason };

@@ -17,8 +17,11 @@ mod terms;
 
 use crate::{
     circuit::Variant,
+    disk,
+    format::v1,
     input::Charset,
     model::Model,
+    proof::Key,
     prover::{Backend, Disclosure},
 };
 pub use error::BatchError;
@@ -53,6 +56,15 @@ pub struct Batch<'a> {
 }
 
 impl Batch<'_> {
+    /// The built-in model, or the earlier one if a job that writes to `output` was begun with that.
+    pub fn built_in_model_for(output: &Path) -> Model {
+        let record = disk::read(&disk::secrets_of(output).join(disk::JOB_FILE)).unwrap_or_default();
+        match serde_json::from_slice::<v1::Job>(&record) {
+            Ok(job) if job.model == Key::EARLIER_MODEL.to_string() => Model::earlier_digits(),
+            _ => Model::digits(),
+        }
+    }
+
     /// Proves what is not yet proved, and tells `observe` how that goes.
     pub fn run(&self, observe: impl Fn(Event<'_>)) -> Result<Outcome, BatchError> {
         self.disclosure.check(self.model.readout())?;

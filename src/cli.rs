@@ -48,7 +48,7 @@ struct Arguments {
     /// Print one JSON object on standard output.
     #[arg(long, global = true)]
     json: bool,
-    /// How many threads to use. The default is one for each core, and the most is four.
+    /// How many threads to use. The default is one for each core, and the most is four for each.
     #[arg(long, global = true, value_name = "N")]
     threads: Option<NonZeroUsize>,
 }

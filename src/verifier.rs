@@ -34,26 +34,43 @@ use admitted::Admitted;
 use keys::Keys;
 pub use rejection::Rejection;
 pub use requirements::{Count, Requirements};
-use std::{borrow::Cow, sync::Arc};
+use std::{
+    borrow::Cow,
+    sync::{Arc, LazyLock},
+};
 pub use verdict::{Accepted, Cause, Finding, NamedBound, Refusal, Verdict};
 pub use verified::{Verified, VerifiedClaim, repeated};
 
 /// Checks proofs about the one model that its maker chose. Threads may share it.
+///
+/// To choose the built-in model is to choose [its predecessor](Model::earlier_digits) too, so that
+/// released proofs still verify. [`Verified::model`] says which one a proof is about.
 pub struct Verifier {
     digest: Digest,
     input: Arc<InputKind>,
     readout: Arc<Readout>,
     keys: Keys,
+    earlier: Option<LazyLock<Box<Self>>>,
 }
 
 impl Verifier {
     /// A verifier for any kind of proof about `model`.
     pub fn new(model: &Model) -> Self {
+        Self::of_model_alone(model).with_earlier(|| {
+            let mut earlier = Self::from_key_alone(Key::earlier_digits());
+            earlier.trust(&Model::earlier_digits());
+            Box::new(earlier)
+        })
+    }
+
+    /// As [`Verifier::new`], for a binary that leaves the built-in models out.
+    pub(crate) fn of_model_alone(model: &Model) -> Self {
         Self {
             digest: model.digest(),
             input: Arc::new(model.input().clone()),
             readout: Arc::new(model.readout().clone()),
             keys: Keys::from_model(model),
+            earlier: None,
         }
     }
 
@@ -64,7 +81,26 @@ impl Verifier {
         if is_built_in {
             verifier.restore_with(&Model::digits());
         }
-        verifier
+        verifier.with_earlier(|| Box::new(Self::from_key_alone(Key::earlier_digits())))
+    }
+
+    fn with_earlier(mut self, make: fn() -> Box<Self>) -> Self {
+        self.earlier = (self.digest == Key::DIGITS_MODEL).then(|| LazyLock::new(make));
+        self
+    }
+
+    /// Takes no proof about another model than its own, even if that is the built-in one.
+    #[must_use]
+    pub fn without_earlier(self) -> Self {
+        Self { earlier: None, ..self }
+    }
+
+    /// The verifier for the model that a chunk names, if this has one, and else this.
+    fn for_chunk(&self, chunk: &Chunk) -> &Self {
+        match &self.earlier {
+            Some(earlier) if chunk.statement.model == Key::EARLIER_MODEL => earlier,
+            _ => self,
+        }
     }
 
     /// As [`Verifier::from_key`], for a binary that leaves the built-in model out.
@@ -74,6 +110,7 @@ impl Verifier {
             input: Arc::new(key.input().clone()),
             readout: Arc::new(key.readout().clone()),
             keys: Keys::new(Some(key)),
+            earlier: None,
         }
     }
 
@@ -94,7 +131,6 @@ impl Verifier {
     }
 
     /// Makes a verifier that has only a key as good as one made from `model`, if that is the key's.
-    #[cfg(feature = "web")]
     pub(crate) fn trust(&mut self, model: &Model) {
         self.restore_with(model);
         self.keys.may_generate = model.digest() == self.digest;
@@ -182,14 +218,15 @@ impl Verifier {
         is_short: bool,
         required: &Requirements,
     ) -> Result<Admitted<'a>, Rejection> {
-        let layout = self.screen(chunks, is_short, required)?;
+        let own @ Self { keys, readout, .. } = self.for_chunk(&chunks[0]);
+        let layout = own.screen(chunks, is_short, required)?;
         let chunks = if is_short {
-            Cow::Owned(vec![self.keys.restore(&chunks[0], &self.readout)?])
+            Cow::Owned(vec![keys.restore(&chunks[0], readout)?])
         } else {
             Cow::Borrowed(chunks)
         };
-        let key = self.keys.verifying_key(layout.variant)?;
-        Ok(Admitted { chunks, layout, key, readout: self.readout.clone() })
+        let key = keys.verifying_key(layout.variant)?;
+        Ok(Admitted { chunks, layout, key, readout: readout.clone() })
     }
 
     /// Makes every quick check before a key, which can take seconds.

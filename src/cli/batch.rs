@@ -40,7 +40,10 @@ pub(super) struct ProveBatch {
 
 impl ProveBatch {
     pub(super) fn run(self, output: Output) -> Result<bool> {
-        let model = self.options.model.load()?;
+        let model = match self.options.model.model {
+            Some(_) => self.options.model.load()?,
+            None => Batch::built_in_model_for(&self.output),
+        };
         let data = DataPath::new(&self.data)?;
         let batch = Batch {
             model: &model,

@@ -28,12 +28,12 @@ impl ModelChoice {
     }
 }
 
-/// `builtin` names the built-in model, unless a file has that name.
+/// The built-in models have names, unless a file has one of those.
 pub(super) fn load_model(path: &Path) -> Result<Model> {
-    if path == "builtin" && !path.exists() {
-        Ok(Model::digits())
-    } else {
-        parse(path, Model::from_bytes)
+    match path.to_str().filter(|_| !path.exists()) {
+        Some("builtin") => Ok(Model::digits()),
+        Some("builtin-0.1") => Ok(Model::earlier_digits()),
+        _ => parse(path, Model::from_bytes),
     }
 }
 

@@ -133,8 +133,10 @@ impl Verify {
         let key =
             self.key.as_deref().map(|path| files::parse(path, Key::from_bytes)).transpose()?;
         let key_fingerprint = key.as_ref().map(|key| key.fingerprint().to_string());
+        let names_file = self.model.model.as_ref().is_some_and(|path| path.exists() || path == "-");
         let verifier = match key {
-            Some(key) => Verifier::from_key(key),
+            Some(key) => Verifier::from_key(key).without_earlier(),
+            None if names_file => Verifier::new(&self.model.load()?).without_earlier(),
             None => Verifier::new(&self.model.load()?),
         };
         let required = Requirements {
@@ -151,18 +153,27 @@ impl Verify {
 }
 
 impl Checker {
-    fn trust(&self) -> Vec<String> {
-        let model = self.verifier.model();
+    /// `model` is a digest.
+    fn trust(&self, model: &str) -> Vec<String> {
         match &self.key_fingerprint {
             Some(key) => {
                 vec![format!("Key:     {key}"), format!("Model:   {model} (as the key says)")]
             }
-            None if model == Key::DIGITS_MODEL => {
+            None if is_earlier(model) => {
+                vec![format!(
+                    "Model:   {model} (the earlier built-in model, which cannot answer \"not a digit\")"
+                )]
+            }
+            None if model == Key::DIGITS_MODEL.to_string() => {
                 vec![format!("Model:   {model} (built-in digits)")]
             }
             None => vec![format!("Model:   {model}")],
         }
     }
+}
+
+fn is_earlier(model: &str) -> bool {
+    model == Key::EARLIER_MODEL.to_string()
 }
 
 /// A refusal, with the option that bears on it.

@@ -23,11 +23,18 @@ pub struct Key {
 }
 
 const DIGITS_FILE: &[u8] = include_bytes!("../../assets/digits.key");
+const EARLIER_FILE: &[u8] = include_bytes!("../../assets/digits-0.1.key");
+
+/// A model's digest follows the header of its key's file.
+const fn model_in(file: &[u8]) -> Digest {
+    Digest(*file.split_at(5).1.first_chunk().unwrap())
+}
 
 impl Key {
-    /// The digest of [`Model::digits`], which follows the header of its key's file.
-    pub(crate) const DIGITS_MODEL: Digest =
-        Digest(*DIGITS_FILE.split_at(5).1.first_chunk().unwrap());
+    /// The digest of [`Model::digits`].
+    pub(crate) const DIGITS_MODEL: Digest = model_in(DIGITS_FILE);
+    /// The digest of [`Model::earlier_digits`].
+    pub(crate) const EARLIER_MODEL: Digest = model_in(EARLIER_FILE);
 
     /// Runs halo2's key generation for each variant.
     pub fn new(model: &Model, variants: &[Variant]) -> Result<Self, NoCircuit> {
@@ -57,6 +64,11 @@ impl Key {
     /// The key of [`Model::digits`].
     pub fn digits() -> Self {
         Self::from_bytes(DIGITS_FILE).expect("the tests load it")
+    }
+
+    /// The key of [`Model::earlier_digits`].
+    pub(crate) fn earlier_digits() -> Self {
+        Self::from_bytes(EARLIER_FILE).expect("the tests load it")
     }
 
     /// The layouts of single proofs in [`Key::digits`], so that the page need not carry that key.
@@ -181,6 +193,7 @@ mod tests {
     fn what_is_known_without_the_built_in_key_is_in_it() {
         let key = Key::digits();
         assert_eq!(Key::DIGITS_MODEL, key.model());
+        assert_eq!(Key::EARLIER_MODEL, Model::earlier_digits().digest());
         for variant in Variant::all().filter(|variant| !variant.aggregate) {
             assert_eq!(Key::digits_layout(variant), key.circuit(variant).map(|key| key.layout));
         }

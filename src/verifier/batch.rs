@@ -23,7 +23,10 @@ impl Verifier {
         for (index, proof) in admitted.iter().enumerate() {
             let Ok(proof) = proof else { continue };
             if !proof.layout.variant.aggregate && proof.chunks[0].is_of_its_job() {
-                singles.entry(proof.layout.variant).or_default().push((index, proof));
+                singles
+                    .entry((proof.chunks[0].statement.model, proof.layout.variant))
+                    .or_default()
+                    .push((index, proof));
             }
         }
         let mut is_known_true = vec![false; admitted.len()];

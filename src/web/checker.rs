@@ -48,7 +48,8 @@ impl Check {
         Ok(match &self.trusted {
             None => {
                 let model = built_in()?;
-                let mut verifier = PREPARED.take().unwrap_or_else(|| Verifier::new(&model));
+                let mut verifier =
+                    PREPARED.take().unwrap_or_else(|| Verifier::of_model_alone(&model));
                 verifier.trust(&model);
                 verifier
             }
@@ -57,7 +58,7 @@ impl Check {
                 verifier.restore_with(&built_in()?);
                 verifier
             }
-            Some(model) => Verifier::new(&Model::from_own_bytes(model)?),
+            Some(model) => Verifier::of_model_alone(&Model::from_own_bytes(model)?),
         })
     }
 

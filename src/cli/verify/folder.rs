@@ -1,6 +1,6 @@
 //! Shows the verdicts on a folder, in a form that can be published: it holds no input.
 
-use super::{Checker, explain, single};
+use super::{Checker, explain, is_earlier, single};
 use crate::{
     cli::{output::Output, progress::progress_bar},
     folder::{Entry, FolderCheck, FolderReport, Gap, PassedOver},
@@ -26,13 +26,25 @@ pub(super) fn verify(
     let report = report.with_context(|| format!("cannot check {}", folder.display()))?;
 
     let shown = Shown::new(&report, openings.is_some());
+    let earlier: Vec<_> = report.accepted().filter(|each| is_earlier(&each.model)).collect();
+    let model = match earlier.first() {
+        Some(first) if earlier.len() == report.accepted().count() => first.model.clone(),
+        _ => checker.verifier.model().to_string(),
+    };
     let mut lines = vec![shown.headline()];
-    lines.extend(checker.trust());
+    lines.extend(checker.trust(&model));
+    if !earlier.is_empty() && !is_earlier(&model) {
+        lines.push(format!(
+            "Of the true proofs, {} are about the earlier model instead.",
+            earlier.len()
+        ));
+    }
     lines.extend(report.entries.iter().map(|entry| shown.entry_line(entry)));
     lines.extend(shown.totals());
     lines.extend(shown.warnings());
     let mut json = shown.to_json();
-    json["model"] = json!(checker.verifier.model().to_string());
+    json["model"] = json!(model);
+    json["earlier_model"] = json!(earlier.len());
     json["key_fingerprint"] = json!(checker.key_fingerprint);
     output.result(json, lines)?;
     Ok(report.is_accepted())
@@ -90,19 +102,22 @@ impl<'a> Shown<'a> {
             Err(refusal) => return format!("  {file}: REJECTED: {}", explain(refusal)),
         };
         let message = quoted(&accepted.message);
-        let opened = if self.all_opened { ", opened" } else { "" };
+        let mut notes = String::from(if self.all_opened { ", opened" } else { "" });
+        if is_earlier(&accepted.model) {
+            notes += ", by the earlier built-in model";
+        }
         let [claim] = accepted.claims.as_slice() else {
             let count = accepted.claims.len();
             let each =
                 accepted.bound.as_ref().map(|_| format!(", each: {}", accepted.claims[0].result));
             return format!(
-                "  {file}: {count} INPUTS{}, message {message}{opened}",
+                "  {file}: {count} INPUTS{}, message {message}{notes}",
                 each.unwrap_or_default()
             );
         };
         let seal = claim.seal.as_ref().map_or("UNSEALED".into(), |seal| format!("seal {seal}"));
         let kind = if claim.class.is_some() { "class " } else { "" };
-        format!("  {file}: {kind}{}, message {message}, {seal}{opened}", single::words(claim))
+        format!("  {file}: {kind}{}, message {message}, {seal}{notes}", single::words(claim))
     }
 
     fn totals(&self) -> Vec<String> {

@@ -25,10 +25,9 @@ pub(super) fn rejected_json(refusal: &Refusal) -> Value {
 
 pub(super) fn show_accepted(accepted: &Accepted, checker: &Checker, output: Output) -> Result<()> {
     let mut json = accepted_json(accepted);
-    json["model"] = json!(accepted.model);
     json["key_fingerprint"] = json!(checker.key_fingerprint);
     let mut lines = vec![headline(accepted)];
-    lines.extend(checker.trust());
+    lines.extend(checker.trust(&accepted.model));
     lines.extend(details(accepted));
     columns::show_row(accepted.row.as_deref(), &mut json, &mut lines);
     lines.push(
@@ -43,6 +42,7 @@ pub(super) fn accepted_json(accepted: &Accepted) -> Value {
         None => json!({ "class": null, "label": null, "seal": null }),
     };
     json["accepted"] = json!(true);
+    json["model"] = json!(accepted.model);
     json["bound"] = json!(accepted.bound);
     json["message"] = json!(accepted.message);
     json["sealed"] = json!(accepted.sealed);
