@@ -1,6 +1,6 @@
 //! The messages between JavaScript, or the page, and the two services.
 
-use super::state::{GivenRow, TypedBound};
+use super::state::{Corners, GivenRow, TypedBound};
 use crate::{
     circuit::Variant,
     input::Stroke,
@@ -28,6 +28,8 @@ pub(super) enum Task {
     Parameters(u32),
     /// Gives the input's bytes.
     Read(Source),
+    /// Gives the pixels of a square that shows a picture file.
+    Preview(ByteBuf),
     /// Gives [`super::state::ReadRow`].
     ReadRow(GivenRow),
     /// Gives [`Predicted`].
@@ -58,6 +60,8 @@ pub(super) enum Source {
     File(ByteBuf),
     /// A picture file, or else the input's bytes.
     Either(ByteBuf),
+    /// The part of a picture file between two corners of its preview.
+    Cropped(ByteBuf, Corners),
     Strokes(Vec<Stroke>),
     Rgba {
         width: u32,

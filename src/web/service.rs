@@ -1,5 +1,6 @@
 //! Reads inputs, draws heat maps and proves: all that would hold the page's own thread up.
 
+mod crop;
 mod heat;
 mod provers;
 
@@ -48,6 +49,7 @@ pub async fn handle(request: JsValue, on_stage: Option<Function>) -> Result<JsVa
         Task::Convert => to_js(&ByteBuf::from(model.to_bytes())),
         Task::Parameters(k) => to_js(&ByteBuf::from(web::encoded(k))),
         Task::Read(source) => to_js(&ByteBuf::from(source.read(model.input())?)),
+        Task::Preview(file) => to_js(&ByteBuf::from(crop::preview(&file)?)),
         Task::ReadRow(row) => to_js(&row.read(model.input())?),
         Task::Predict(source) => {
             to_js(&Predicted::new(model.readout(), model.predict(&source.read(model.input())?)?))
@@ -120,6 +122,7 @@ impl Source {
                 kind.read(&bytes).unwrap_or_else(|_| bytes.into_vec())
             }
             Self::File(file) | Self::Either(file) => kind.read(&file)?,
+            Self::Cropped(file, corners) => kind.normalise(&crop::part(&file, corners)?)?,
             Self::Strokes(strokes) if *kind == InputKind::Drawing => normalise_strokes(&strokes)?,
             Self::Strokes(_) => {
                 return Err(JsError::new(&format!("the model reads {kind}, not strokes")));

@@ -7,6 +7,7 @@
 mod browser;
 mod challenges;
 mod checks;
+mod crop;
 mod effect;
 mod event;
 mod form;
@@ -24,6 +25,7 @@ mod view;
 
 pub use browser::Browser;
 pub use checks::{Allowance, Question};
+pub use crop::{Corners, PREVIEW_SIDE};
 pub use effect::{Effect, Ticket};
 pub use event::{Action, Deletion, Report};
 pub use form::{GivenRow, ReadRow};
@@ -47,6 +49,7 @@ pub struct State {
     tab: Tab,
     models: models::Models,
     pad: pad::Pad,
+    upload: Option<crop::Upload>,
     form: form::Form,
     heat: heat::HeatMap,
     proving: proving::Proving,
@@ -73,6 +76,7 @@ impl State {
             tab: Tab::Check,
             models: models::Models::new(&*browser),
             pad: pad::Pad::default(),
+            upload: None,
             form: form::Form::default(),
             heat: heat::HeatMap::default(),
             proving: proving::Proving::on(backend),
@@ -97,7 +101,8 @@ impl State {
             Action::Type(text) => self.type_link(text),
             Action::ChooseFiles(ticket) => self.pad.loading = Some(ticket),
             Action::Edit(Edit::Clear) if self.reads_rows() => self.clear_form(),
-            Action::Edit(edit) => self.pad.edit(edit),
+            Action::Edit(edit) => self.edit(edit),
+            Action::Crop => self.toggle_crop(),
             Action::Fill(field, text) => self.fill(field, text),
             Action::Choose(choice) => self.proving.choose(choice),
             Action::Prove => self.prove(),
@@ -125,6 +130,7 @@ impl State {
         match report {
             Report::Files(ticket, chooser, files) => self.receive_files(ticket, chooser, files),
             Report::Picture(ticket, model, input) => self.receive_picture(ticket, &model, input),
+            Report::Preview(ticket, pixels) => self.receive_preview(ticket, pixels),
             Report::Row(ticket, row) => self.receive_row(ticket, row),
             Report::Heat(ticket, heat) => self.heat.receive(ticket, heat),
             Report::Stage(stage) => self.proving.reach(stage),
@@ -132,6 +138,7 @@ impl State {
             Report::Checked(ticket, verdict) => self.finish_check(ticket, verdict),
             Report::Converted { name, file } => self.load_model(name, file),
             Report::SiteModel(file) => self.receive_site_model(file),
+            Report::EarlierModel(file) => self.receive_earlier_model(file),
             Report::Recalled { digest, file } => self.recall_model(&digest, file),
             Report::ModelKept { digest, is_kept } => self.remember_model(&digest, is_kept),
             Report::Copied { place, is_copied } => self.confirm_copy(place, is_copied),
@@ -159,6 +166,10 @@ impl State {
 
     /// Drops what no longer holds, and starts whatever work the state now calls for.
     fn settle(&mut self) -> Vec<Effect> {
+        if self.tab == Tab::Draw {
+            self.history.refresh(&*self.browser);
+        }
+        self.look_for_earlier_model();
         self.checks.advance(&self.models, &mut self.outbox);
         // A verdict comes first: nothing else is read or downloaded while one is on its way.
         if !self.checks.is_running() {
@@ -171,7 +182,6 @@ impl State {
         if self.tab == Tab::Draw {
             self.follow_model_with_form();
             self.pad.read(self.models.current());
-            self.history.refresh(&*self.browser);
             self.forget_outdated_status();
             self.close_outdated_share();
             self.prepare_prover();

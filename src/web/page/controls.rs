@@ -105,6 +105,7 @@ fn action_of_button(id: &str) -> Option<Action> {
     Some(match name {
         "undo" => Action::Edit(Edit::Undo),
         "clear" => Action::Edit(Edit::Clear),
+        "crop" => Action::Crop,
         "cancel" => Action::Cancel,
         "copy" => Action::Share(Sharing::Copy),
         "share" => Action::Share(Sharing::Link),

@@ -43,6 +43,17 @@ pub(super) fn run(effect: Effect) {
             let input = ask_for_bytes(model.file(), Task::Read(Source::File(file.into()))).await;
             Some(Report::Picture(ticket, model, input))
         }),
+        Effect::Preview(ticket, model, file) => spawn(async move {
+            Some(Report::Preview(
+                ticket,
+                ask_for_bytes(model.file(), Task::Preview(file.into())).await,
+            ))
+        }),
+        Effect::ReadCrop(ticket, model, file, corners) => spawn(async move {
+            let source = Source::Cropped(file.into(), corners);
+            let input = ask_for_bytes(model.file(), Task::Read(source)).await;
+            Some(Report::Picture(ticket, model, input))
+        }),
         Effect::ReadRow(ticket, model, row) => {
             spawn(
                 async move { Some(Report::Row(ticket, ask(model.file(), Task::ReadRow(row)).await)) },
@@ -72,6 +83,9 @@ pub(super) fn run(effect: Effect) {
         }),
         Effect::FetchSiteModel => {
             spawn(async { Some(Report::SiteModel(files::site_model().await)) })
+        }
+        Effect::FetchEarlierModel => {
+            spawn(async { Some(Report::EarlierModel(files::earlier_model().await)) })
         }
         Effect::KeepModel { digest, file } => spawn(async move {
             let is_kept = files::keep_model(&digest, &file).await.is_some();

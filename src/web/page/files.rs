@@ -9,11 +9,12 @@ use crate::web::state::{Action, Chooser, GivenFile, Report, Ticket};
 use js_sys::{Array, Promise, Uint8Array};
 use std::cell::Cell;
 use wasm_bindgen::prelude::*;
-use web_sys::{File, FileList, FilePropertyBag, HtmlAnchorElement, Url};
+use web_sys::{File, FileList, FilePropertyBag, HtmlAnchorElement, HtmlLinkElement, Url};
 
 const MAX_FILE_BYTES: f64 = 256.0 * 1024.0 * 1024.0;
 /// A host makes a model its site's default by putting it beside the page, under this name.
 const SITE_MODEL: &str = "model.wnn";
+const EARLIER_MODEL: &str = "digits-0.1.wnn";
 /// Models lie in a cache, since local storage holds only a few megabytes of text.
 const MODEL_CACHE: &str = "zkwnn models";
 
@@ -90,6 +91,12 @@ pub(super) fn download(name: &str, bytes: &[u8]) {
 
 pub(super) async fn site_model() -> Option<Vec<u8>> {
     body(fetch(SITE_MODEL)).await
+}
+
+/// It lies beside the worker's script, in the folder of this build.
+pub(super) async fn earlier_model() -> Option<Vec<u8>> {
+    let script = by_id::<HtmlLinkElement>("worker-script").href();
+    body(fetch(&format!("{}{EARLIER_MODEL}", script.strip_suffix("worker.js")?))).await
 }
 
 pub(super) async fn keep_model(digest: &str, file: &[u8]) -> Option<JsValue> {

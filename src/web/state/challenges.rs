@@ -198,6 +198,7 @@ impl State {
 
     pub(super) fn leave_challenge(&mut self) {
         self.challenges.received = None;
+        self.models.leave_earlier(&*self.browser);
         self.open_tab(Tab::Draw);
         self.outbox.push(Effect::Focus("draw-heading"));
     }

@@ -1,6 +1,6 @@
 //! All that the state can ask to have done.
 
-use super::{Deletion, GivenRow, Order, Place, Question, Trusted};
+use super::{Corners, Deletion, GivenRow, Order, Place, Question, Trusted};
 use crate::{circuit::Variant, prover::Backend};
 use std::{mem, rc::Rc};
 
@@ -12,6 +12,10 @@ pub enum Effect {
     /// Sets a prover up while the visitor draws.
     Prepare(Rc<Trusted>, Variant, Backend),
     ReadPicture(Ticket, Rc<Trusted>, Vec<u8>),
+    /// Makes a square picture of a file, to crop it by.
+    Preview(Ticket, Rc<Trusted>, Vec<u8>),
+    /// As `ReadPicture`, for the part between two corners of the preview.
+    ReadCrop(Ticket, Rc<Trusted>, Vec<u8>, Corners),
     ReadRow(Ticket, Rc<Trusted>, GivenRow),
     Heat(Ticket, Rc<Trusted>, Vec<u8>, Backend),
     Prove(Ticket, Rc<Order>, Backend),
@@ -26,6 +30,7 @@ pub enum Effect {
         file: Vec<u8>,
     },
     FetchSiteModel,
+    FetchEarlierModel,
     /// Stores a model's file, which may be too large for [`super::Browser::put`].
     KeepModel {
         digest: String,

@@ -18,6 +18,8 @@ pub enum Action {
     /// Files were chosen or dropped. [`Report::Files`] follows once they have been read.
     ChooseFiles(Ticket),
     Edit(Edit),
+    /// Starts cropping the uploaded picture, or stops.
+    Crop,
     /// The form's field with this number holds this now.
     Fill(usize, String),
     Choose(Choice),
@@ -54,6 +56,8 @@ pub enum Report {
     Files(Ticket, Chooser, Vec<GivenFile>),
     /// A picture, as that model's input.
     Picture(Ticket, Rc<Trusted>, Result<Vec<u8>, String>),
+    /// Red, green, blue and alpha.
+    Preview(Ticket, Result<Vec<u8>, String>),
     Row(Ticket, Result<ReadRow, String>),
     Heat(Ticket, Option<Heat>),
     Stage(Stage),
@@ -64,6 +68,7 @@ pub enum Report {
         file: Result<Vec<u8>, String>,
     },
     SiteModel(Option<Vec<u8>>),
+    EarlierModel(Option<Vec<u8>>),
     Recalled {
         digest: String,
         file: Option<Vec<u8>>,

@@ -54,6 +54,7 @@ impl State {
         if let InputKind::Table(schema) = current.model.input() {
             cells.resize(schema.features.len(), String::new());
             self.pad.replace(Sheet::Blank);
+            self.upload = None;
         }
         self.form = Form { model: Some(current.clone()), cells, ..Form::default() };
     }

@@ -1,7 +1,7 @@
 //! Sends addresses, pasted text and files where they belong, by what they hold.
 
 use super::{
-    Effect, Place, State, Tab, Ticket, Trusted, checks::Check, history::EXPORT_NAME,
+    Effect, Place, State, Tab, Ticket, Trusted, checks::Check, crop::Upload, history::EXPORT_NAME,
     notice::sentence, pad::Sheet,
 };
 use crate::{
@@ -231,6 +231,7 @@ impl State {
         if self.reads_rows() {
             return self.upload_row(bytes);
         }
+        self.upload = Some(Upload::new(bytes.clone()));
         self.pad.loading = Some(ticket);
         self.outbox.push(Effect::ReadPicture(ticket, self.models.current().clone(), bytes));
     }
@@ -246,7 +247,8 @@ impl State {
         }
         match input {
             Ok(input) => self.pad.replace(Sheet::Upload(reader.clone(), input)),
-            Err(error) => self.notify(Place::Pad, &(sentence(&error) + " Try another file.")),
+            Err(error) => self
+                .notify(Place::Pad, &(sentence(&error) + " Try another file, or crop this one.")),
         }
     }
 

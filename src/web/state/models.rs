@@ -3,7 +3,7 @@
 //! A proof or a challenge may choose among these, but can never add to them.
 
 use super::{Browser, Effect, Outbox, Place, State, browser::Shelf, notice::sentence};
-use crate::{format::FileKind, input::InputKind, model::Model};
+use crate::{format::FileKind, input::InputKind, model::Model, proof::Key};
 use std::rc::Rc;
 
 /// By digest, the name of each file that [`Effect::KeepModel`] stored.
@@ -22,6 +22,8 @@ pub struct Trusted {
 
 pub(super) enum Origin {
     BuiltIn,
+    /// The built-in model of release 0.1.
+    Earlier,
     Site,
     /// With its file's name.
     Loaded(String),
@@ -59,6 +61,8 @@ pub(super) struct Models {
     chosen: Option<String>,
     /// How many files have been asked for and have not arrived. `None` before any is asked for.
     awaited: Option<usize>,
+    /// Whether the earlier built-in model is on its way. `None` until something needs it.
+    awaits_earlier: Option<bool>,
 }
 
 impl Models {
@@ -67,6 +71,7 @@ impl Models {
             all: vec![Trusted::new(Model::digits(), Origin::BuiltIn)],
             chosen: SETTINGS.get(browser, CHOSEN),
             awaited: None,
+            awaits_earlier: None,
         }
     }
 
@@ -90,9 +95,16 @@ impl Models {
         self.chosen = Some(digest);
     }
 
+    /// Only a released challenge is drawn for with the earlier built-in model.
+    pub(super) fn leave_earlier(&mut self, browser: &dyn Browser) {
+        if matches!(self.current().origin, Origin::Earlier) {
+            self.chosen = SETTINGS.get(browser, CHOSEN);
+        }
+    }
+
     /// Whether a model that is not here now will stay unknown.
     pub(super) fn are_all_here(&self) -> bool {
-        self.awaited == Some(0)
+        self.awaited == Some(0) && self.awaits_earlier != Some(true)
     }
 
     /// Asks, once, for the host's model and for those of earlier visits.
@@ -122,6 +134,32 @@ impl Models {
 }
 
 impl State {
+    /// Downloads the earlier built-in model, once a proof or a challenge may be about that.
+    pub(super) fn look_for_earlier_model(&mut self) {
+        if self.models.awaits_earlier.is_some() {
+            return;
+        }
+        let mut past =
+            self.history.listed.iter().map(|record| record.contents.proof.statement().model);
+        let is_challenged = matches!(self.challenges.received, Some(Ok(_)));
+        if self.checks.name_model(&Key::EARLIER_MODEL.to_string())
+            || is_challenged && self.challenge_to_answer().is_none()
+            || past.any(|model| model == Key::EARLIER_MODEL)
+        {
+            self.models.awaits_earlier = Some(true);
+            self.outbox.push(Effect::FetchEarlierModel);
+        }
+    }
+
+    pub(super) fn receive_earlier_model(&mut self, file: Option<Vec<u8>>) {
+        self.models.awaits_earlier = Some(false);
+        let model = file.and_then(|file| Model::from_own_bytes(&file).ok());
+        if let Some(model) = model.filter(|model| model.digest() == Key::EARLIER_MODEL) {
+            self.models.add(Trusted::new(model, Origin::Earlier));
+            self.follow_challenge();
+        }
+    }
+
     pub(super) fn receive_site_model(&mut self, file: Option<Vec<u8>>) {
         self.models.count_arrival();
         // Some hosts answer for any missing file with a page.

@@ -3,6 +3,7 @@
 use super::{Effect, State, Ticket, Trusted, sharing::Shared};
 use crate::{
     circuit::{Lookup, Variant},
+    input::NOT_A_DIGIT,
     proof::link::Link,
     prover::{Backend, Disclosure, Stage},
 };
@@ -146,7 +147,21 @@ impl State {
 
     /// A picture that is on its way would replace what was proved.
     pub(super) fn can_prove(&self) -> bool {
-        self.pad.reading.is_some() && self.pad.loading.is_none() && self.proving.job.is_none()
+        let is_cropping = self.upload.as_ref().is_some_and(|upload| upload.preview.is_some());
+        let is_settled = self.pad.loading.is_none() && !is_cropping;
+        self.pad.reading.is_some()
+            && is_settled
+            && !self.is_no_digit()
+            && self.proving.job.is_none()
+    }
+
+    /// A proof of that would be true, and of no use to anyone.
+    pub(super) fn is_no_digit(&self) -> bool {
+        let labels = self.models.current().model.labels();
+        self.pad
+            .reading
+            .as_ref()
+            .is_some_and(|reading| labels[reading.prediction.class] == NOT_A_DIGIT)
     }
 
     pub(super) fn prove(&mut self) {

@@ -19,6 +19,8 @@ use std::{
     rc::Rc,
 };
 
+/// A reveal link about the built-in model.
+const SEVEN: &str = "../v2/digits.link";
 const SITE: &str = "https://example.org/";
 
 fn fixture(name: &str) -> Vec<u8> {
@@ -153,7 +155,7 @@ impl Visit {
     /// Answers the oldest order with a stored proof, given that order's message.
     fn finish_proof(&mut self) {
         let (ticket, order) = take!(self, Effect::Prove(ticket, order, _) => (ticket, order));
-        let mut contents = Link::parse(fixture("builtin.link")).unwrap();
+        let mut contents = Link::parse(fixture(SEVEN)).unwrap();
         contents.proof.chunks_mut()[0].statement.message = order.disclosure.message.clone();
         let timing = Timing {
             milliseconds: 90,

@@ -9,7 +9,7 @@ fn ask(visit: &mut Visit, class: usize) -> Challenge {
 
 /// What the asker is told of a reply, and whether it is called fresh.
 fn check_reply(asker: &Visit, challenge: &Challenge, seal: &str) -> (String, bool) {
-    let mut visit = Visit::on(&asker.device, &fragment("builtin.link"));
+    let mut visit = Visit::on(&asker.device, &fragment(SEVEN));
     visit.judge(accepted(&challenge.message(), seal));
     assert_eq!(visit.text("challenge-named-label"), challenge.label());
     assert!(visit.text("challenge-named-date").starts_with("on 2030"));
@@ -49,7 +49,7 @@ fn only_the_first_reply_to_the_newest_challenge_is_fresh() {
 fn a_first_answer_stays_fresh_when_its_opening_follows() {
     let mut visit = Visit::at("");
     let message = ask(&mut visit, 7).message();
-    visit.act(Action::Navigate(fragment("builtin.link")));
+    visit.act(Action::Navigate(fragment(SEVEN)));
     visit.judge(accepted(&message, "aa"));
     visit.give(Chooser::Proof, vec![file("ram.proof.opening")]);
     visit.judge(accepted(&message, "aa"));
@@ -67,7 +67,7 @@ fn no_reply_is_fresh_where_earlier_answers_are_unknown() {
     asker.device.room.set(None);
     let released_record = challenge.fragment();
     asker.device.put(&asker.device.keys()[0], &released_record);
-    let mut visit = Visit::on(&asker.device, &fragment("builtin.link"));
+    let mut visit = Visit::on(&asker.device, &fragment(SEVEN));
     visit.judge(accepted(&challenge.message(), "aa"));
     assert_eq!(visit.attribute("reply", "data-fresh").unwrap(), "false");
 }
@@ -100,7 +100,7 @@ fn a_pasted_challenge_lasts_through_a_change_of_tab_until_it_is_left() {
 #[test]
 fn a_reply_that_quotes_its_challenge_is_checked() {
     let challenge = ask(&mut Visit::at(""), 7);
-    let mail = format!("{}\n> {}", fragment("builtin.link"), challenge.fragment());
+    let mail = format!("{}\n> {}", fragment(SEVEN), challenge.fragment());
     for mail in [mail.replace('#', "%23").replace('=', "%3D"), mail] {
         let mut visit = Visit::at("#verify");
         visit.act(Action::Paste(mail));

@@ -2,7 +2,7 @@ use super::*;
 
 #[test]
 fn nothing_else_is_loaded_before_a_links_verdict() {
-    let mut visit = Visit::at(&fragment("builtin.link"));
+    let mut visit = Visit::at(&fragment(SEVEN));
     assert!(matches!(visit.effects[..], [Effect::Check(..), Effect::Wait { .. }]));
     assert_eq!(visit.attribute("verdict", "data-state"), None);
     visit.judge(accepted("", "aa"));
@@ -13,7 +13,7 @@ fn nothing_else_is_loaded_before_a_links_verdict() {
 
 #[test]
 fn a_late_verdict_does_not_pass_for_a_newer_proofs() {
-    let mut visit = Visit::at(&fragment("builtin.link"));
+    let mut visit = Visit::at(&fragment(SEVEN));
     visit.act(Action::Paste("something else".into()));
     assert!(visit.has(|effect| matches!(effect, Effect::StopVerifier)));
     visit.judge(accepted("secret", "aa"));
@@ -40,7 +40,7 @@ fn each_file_gets_a_verdict_and_each_opening_goes_with_its_proof() {
 
 #[test]
 fn an_opening_that_comes_later_goes_with_the_proof_on_show() {
-    let mut visit = Visit::at(&fragment("builtin.link"));
+    let mut visit = Visit::at(&fragment(SEVEN));
     visit.judge(accepted("", "aa"));
     visit.give(Chooser::Proof, vec![file("ram.proof.opening")]);
     assert!(visit.judge(refused(Cause::OtherOpening)).1.opening.is_some());
@@ -54,7 +54,7 @@ fn an_opening_that_comes_later_goes_with_the_proof_on_show() {
 #[test]
 fn a_file_that_cannot_be_checked_leaves_no_acceptance_standing() {
     for name in ["ram.wnn", "ram.key"] {
-        let mut visit = Visit::at(&fragment("builtin.link"));
+        let mut visit = Visit::at(&fragment(SEVEN));
         visit.judge(accepted("", "aa"));
         visit.give(Chooser::Proof, vec![file(name)]);
         assert_eq!(visit.attribute("verdict", "data-state").unwrap(), "rejected");
@@ -63,7 +63,7 @@ fn a_file_that_cannot_be_checked_leaves_no_acceptance_standing() {
 
 #[test]
 fn a_long_check_counts_its_seconds_and_can_be_stopped() {
-    let mut visit = Visit::at(&fragment("builtin.link"));
+    let mut visit = Visit::at(&fragment(SEVEN));
     for _ in 0..3 {
         let ticket = take!(visit, Effect::Wait { ticket, .. } => ticket);
         visit.hear(Report::Waited(ticket));
@@ -77,7 +77,7 @@ fn a_long_check_counts_its_seconds_and_can_be_stopped() {
 #[test]
 fn thresholds_show_a_drawing_that_the_eye_would_miss() {
     let model = Model::digits();
-    let seven = Link::parse(fixture("builtin.link")).unwrap().opening.unwrap();
+    let seven = Link::parse(fixture(SEVEN)).unwrap().opening.unwrap();
     let faint: Vec<u8> = seven.input().iter().map(|&ink| if ink < 80 { 79 } else { 80 }).collect();
     let brightest = |input: &[u8]| {
         Picture::of_thresholds(&model, input).pixels.into_iter().step_by(4).max().unwrap()
@@ -99,12 +99,12 @@ fn a_list_of_links_that_is_given_for_checking_is_checked_and_not_kept() {
 
 #[test]
 fn a_verdict_never_stands_beside_another_link_in_the_box() {
-    let mut visit = Visit::at(&fragment("builtin.link"));
+    let mut visit = Visit::at(&fragment(SEVEN));
     visit.judge(accepted("", "aa"));
     visit.act(Action::Type("forged".into()));
     assert!(!visit.shows("verdict"));
     visit.act(Action::Paste("forged".into()));
     assert_eq!(visit.text("pasted"), "forged");
-    visit.act(Action::Navigate(fragment("builtin.link")));
+    visit.act(Action::Navigate(fragment(SEVEN)));
     assert_eq!(visit.text("pasted"), "");
 }

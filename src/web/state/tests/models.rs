@@ -23,7 +23,7 @@ fn a_loaded_model_is_remembered_and_the_built_in_one_stays_known() {
     assert!(later.text("fact-model").starts_with("Your own model file"));
     assert!(later.text("model-name").contains("bloom.wnn"));
 
-    later.act(Action::Navigate(fragment("builtin.link")));
+    later.act(Action::Navigate(fragment(SEVEN)));
     assert_eq!(later.judge(accepted("", "aa")).0.file(), None);
     assert!(later.text("fact-model").starts_with("The built-in"));
 }
@@ -79,4 +79,21 @@ fn a_page_in_place_of_a_hosts_model_is_no_fault() {
     let mut visit = Visit::at("");
     visit.hear(Report::SiteModel(Some(b"<!doctype html>".into())));
     assert_eq!(visit.text("model-notice"), "");
+}
+
+#[test]
+fn the_earlier_built_in_model_is_fetched_only_for_a_released_proof() {
+    assert!(!Visit::at(&fragment(SEVEN)).has(|effect| matches!(effect, Effect::FetchEarlierModel)));
+
+    let mut visit = Visit::at(&fragment("builtin.link"));
+    visit.hear(Report::SiteModel(None));
+    assert!(!visit.has(|effect| matches!(effect, Effect::Check(..))));
+    take!(visit, Effect::FetchEarlierModel => ());
+    let earlier = Model::earlier_digits().to_bytes();
+    visit.hear(Report::EarlierModel(Some(earlier.clone())));
+    assert_eq!(visit.judge(accepted("", "aa")).0.file(), Some(earlier));
+    assert!(visit.text("fact-model").starts_with("The earlier built-in model"));
+    assert!(
+        visit.text("model-name").starts_with("The built-in") && visit.text("models").is_empty()
+    );
 }

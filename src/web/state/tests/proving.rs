@@ -3,7 +3,7 @@ use super::*;
 fn picture_on_its_way(visit: &mut Visit) -> Report {
     visit.give(Chooser::Picture, vec![named("photo.png", vec![0])]);
     let (ticket, model) = take!(visit, Effect::ReadPicture(ticket, model, _) => (ticket, model));
-    let seven = Link::parse(fixture("builtin.link")).unwrap().opening.unwrap();
+    let seven = Link::parse(fixture(SEVEN)).unwrap().opening.unwrap();
     Report::Picture(ticket, model, Ok(seven.input().to_vec()))
 }
 
@@ -117,4 +117,15 @@ fn a_notice_goes_with_time_or_with_the_next_action() {
     visit.hear(copied());
     visit.act(Action::Prove);
     assert_eq!(visit.text("share-notice"), "");
+}
+
+#[test]
+fn what_is_no_digit_is_not_offered_for_proof() {
+    let mut visit = Visit::at("");
+    visit.edit(Edit::PenDown([0.5, 0.5]));
+    assert!(!visit.shows("no-digit"));
+    visit.edit(Edit::PenUp);
+    visit.act(Action::Prove);
+    assert!(visit.shows("no-digit") && !visit.has(|effect| matches!(effect, Effect::Prove(..))));
+    assert!(!visit.text("challenge-class").contains("not"));
 }

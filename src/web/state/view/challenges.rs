@@ -7,7 +7,10 @@ use super::{
     },
     Content, Node, View,
 };
-use crate::challenge::{ChallengeError, Reply};
+use crate::{
+    challenge::{ChallengeError, Reply},
+    input::NOT_A_DIGIT,
+};
 
 pub(super) fn received(state: &State, view: &mut View) {
     let Some(received) = &state.challenges.received else { return };
@@ -29,9 +32,9 @@ pub(super) fn received(state: &State, view: &mut View) {
     let labels = state.models.current().model.labels();
     let read_as = state.pad.reading.as_ref().map(|reading| &labels[reading.prediction.class]);
     // Half a digit is often another digit, so the warning waits for the pen to lift.
-    if let Some(label) =
-        read_as.filter(|label| *label != challenge.label() && !state.pad.is_pen_down)
-    {
+    if let Some(label) = read_as.filter(|label| {
+        *label != challenge.label() && !state.pad.is_pen_down && !state.is_no_digit()
+    }) {
         view.show("wrong-class");
         view.text("wrong-class-read", label);
         view.text("wrong-class-asked", challenge.label());
@@ -45,7 +48,10 @@ pub(super) fn asked(state: &State, view: &mut View) {
         let option = Node::text("option", label).with("value", &class.to_string());
         if class == state.asked_class() { option.with("selected", "") } else { option }
     };
-    view.children("challenge-class", labels.iter().enumerate().map(option).collect());
+    view.children(
+        "challenge-class",
+        labels.iter().enumerate().filter(|(_, label)| *label != NOT_A_DIGIT).map(option).collect(),
+    );
     view.set("challenge-note", Content::Value(state.challenges.note.clone()));
     if let Some(challenge) = state.challenge_just_made() {
         view.show("challenge-made");

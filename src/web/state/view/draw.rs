@@ -3,6 +3,7 @@
 use super::{
     super::{
         State, Timing,
+        crop::Upload,
         notice::sentence,
         pad::Sheet,
         proving::{Ending, Proving},
@@ -40,10 +41,16 @@ fn pad(state: &State, view: &mut View) {
     let current = state.models.current();
     let reading = state.pad.reading.as_ref();
     let seen = reading.map(|reading| Picture::of_input(&current.model, &reading.input));
-    let (strokes, picture) = match &state.pad.sheet {
-        Sheet::Strokes(strokes) => (strokes.clone(), None),
-        _ => (Vec::new(), seen.clone()),
+    let preview = state.upload.as_ref().and_then(|upload| upload.preview.clone());
+    let (strokes, picture) = match (&state.pad.sheet, preview) {
+        (Sheet::Strokes(strokes), None) => (strokes.clone(), None),
+        (_, preview) => (Vec::new(), preview.or_else(|| seen.clone())),
     };
+    // Half a digit is often none, so this waits for the pen to lift.
+    view.show_if("no-digit", state.is_no_digit() && !state.pad.is_pen_down);
+    if let Some(upload) = &state.upload {
+        crop(upload, view);
+    }
     if state.pad.loading.is_some() {
         view.show("pad-loading");
     } else if strokes.is_empty() && picture.is_none() {
@@ -58,6 +65,17 @@ fn pad(state: &State, view: &mut View) {
     // Given a list of types, an iPhone converts its HEIC pictures to one of them.
     view.attribute("picture-file", "accept", "image/png,image/jpeg,image/webp,image/gif,image/bmp");
     view.text("upload-text", "Upload a picture");
+}
+
+fn crop(upload: &Upload, view: &mut View) {
+    let is_cropping = upload.preview.is_some();
+    view.show("crop");
+    view.text("crop", if is_cropping { "Stop cropping" } else { "Crop" });
+    view.show_if("crop-hint", is_cropping);
+    if let Some(corners) = upload.drag {
+        let [[x, y], [far_x, far_y]] = corners.map(|corner| corner.map(|at| (1000.0 * at) as u32));
+        view.attribute("crop-box", "d", &format!("M{x} {y}H{far_x}V{far_y}H{x}Z"));
+    }
 }
 
 fn insight(state: &State, view: &mut View) {

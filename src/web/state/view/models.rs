@@ -10,7 +10,11 @@ pub(super) fn all(state: &State, view: &mut View) {
     view.text("model-name", &name(current));
     view.show_if("use-built-in", !current.is_built_in());
 
-    let others = state.models.all.iter().filter(|trusted| !trusted.is_built_in());
+    let others = state
+        .models
+        .all
+        .iter()
+        .filter(|trusted| matches!(trusted.origin, Origin::Site | Origin::Loaded(_)));
     view.children("models", others.map(|trusted| row(trusted, trusted == current)).collect());
 }
 
@@ -19,6 +23,9 @@ pub(super) fn name(trusted: &Trusted) -> String {
     let digest = &trusted.digest[..32];
     match &trusted.origin {
         Origin::BuiltIn => format!("The built-in digit model ({digest})"),
+        Origin::Earlier => {
+            format!("The earlier built-in model, which cannot answer “not a digit” ({digest})")
+        }
         Origin::Site => format!("This site's own model, not a built-in one ({digest})"),
         Origin::Loaded(file) => {
             format!("Your own model file, not a built-in one: {file} ({digest})")
