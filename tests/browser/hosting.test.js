@@ -119,7 +119,7 @@ test("a host's model.wnn is the default, offline too, and the built-in model sta
   assert.match((await verdict(await host.visit(link))).text, /is valid[^]*This site's own model/);
 
   await page.waitForFunction(() => navigator.serviceWorker.controller);
-  const builtIn = readFileSync("tests/fixtures/v1/builtin.link", "utf8").split("#")[1];
+  const builtIn = readFileSync("tests/fixtures/v2/digits.link", "utf8").split("#")[1];
   const neverAnswer = (page) => page.context().route("**/model.wnn", () => {});
   const other = await host.visit(`${host.url}#${builtIn}`, { before: neverAnswer });
   assert.match((await verdict(other)).text, /is valid[^]*The built-in digit model/);

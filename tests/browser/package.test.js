@@ -15,6 +15,7 @@ writeFileSync(join(project, "package.json"), `{ "type": "module" }`);
 run("npm", "install", "--offline", `./${run("npm", "pack", "--silent", resolve("pkg"))}`);
 for (const name of [
   "seven.png",
+  "v1/builtin.link",
   "v1/bloom.wnn",
   "v1/bloom.key",
   "v1/ram.key",
@@ -36,7 +37,7 @@ test("it predicts, proves and verifies in Node", () => {
     assert.equal((await predict(picture)).label, "7");
     const made = await prove(picture, { message: "from Node", reveal: "scores" });
     const opened = await verify(made.proof, { class: 7, message: "from Node", opening: made.opening });
-    assert.deepEqual([opened.accepted, opened.label, opened.scores.length], [true, "7", 10]);
+    assert.deepEqual([opened.accepted, opened.label, opened.scores.length], [true, "7", 11]);
     assert.deepEqual((await predict(opened.input)).scores, opened.scores);
     assert.equal((await verify(made.link, { label: "1" })).accepted, false);
     assert.equal((await verify(made.proof.with(999, made.proof[999] ^ 1))).accepted, false);
@@ -45,6 +46,9 @@ test("it predicts, proves and verifies in Node", () => {
     assert.deepEqual([(await verify(own.link)).accepted, (await verify(own.link, { key })).accepted], [false, true]);
     assert.ok((await prove(picture, { site: "https://someone.github.io/zkwnn/" })).link.length <= 3600);
     assert.match(opened.seal, /^[0-9a-f]{64}$/);
+
+    const released = await verify(readFileSync("builtin.link"), { class: 7 });
+    assert.ok(released.accepted && released.input && released.model !== opened.model);
 
     const many = (options) => verify(readFileSync("aggregate.proof"), { key: readFileSync("ram.key"), ...options });
     const counted = await Promise.all([many(), many({ count: 2 }), many({ count: 3 }), many({ count: "any" })]);
@@ -56,7 +60,7 @@ test("it predicts, proves and verifies in Node", () => {
     assert.match((await verify(blank.proof, { opening: blank.opening })).reason, /blank/);
 
     const failures = [
-      [() => verify(made.proof, { class: 10 }), /no such class/], [() => verify(made.proof, { count: 0 }), /count/],
+      [() => verify(made.proof, { class: 11 }), /no such class/], [() => verify(made.proof, { count: 0 }), /count/],
       [() => predict(new Uint8Array(3)), /not a readable/], [() => prove({ strokes: [] }), /blank/],
       [() => predict(null), /input/], [() => verify(made.proof.slice(0, 99)), /cut short/],
       [() => prove(picture, { reveal: "all" }), /reveal/], [() => verify(made.proof, { klass: 1 }), /klass/],

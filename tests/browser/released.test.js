@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { after, afterEach, test } from "node:test";
-import { download, give, launch, verdict, zkwnn } from "./harness.js";
+import { download, give, launch, press, prove, text, verdict, zkwnn } from "./harness.js";
 
 const site = await launch();
 afterEach(site.tidy);
@@ -58,4 +58,22 @@ test("a version-1 export verifies, and opens what was sealed", () => {
 test("a version-1 challenge still knows its reply", async () => {
   const page = await visitWithStorage(site.url + fragment(fixture("page-reply.link")));
   assert.match((await verdict(page)).text, /It answers your challenge/);
+});
+
+test("a released reveal link names the earlier model", async () => {
+  const { state, text } = await verdict(await site.visit(site.url + fragment(fixture("builtin.link"))));
+  assert.equal(state, "accepted");
+  assert.match(text, /Revealed by its maker[^]*The earlier built-in model/);
+});
+
+test("a released challenge is answered with the earlier model", async () => {
+  const records = Object.entries(JSON.parse(fixture("page-storage.json")));
+  const [, challenge] = records.find(([key]) => key.includes("challenge"));
+  const page = await site.visit(site.url + fragment(challenge));
+  await page.locator("#challenge-task").waitFor();
+  await press(page, await text(page, "challenge-label"));
+  const asker = await visitWithStorage(await prove(page));
+  assert.match((await verdict(asker)).text, /It answers your challenge/);
+  await press(page, "Leave the challenge");
+  assert.match(await text(page, "model-name"), /^The built-in digit model/);
 });

@@ -3,6 +3,7 @@
 mod bad_input;
 mod batch;
 mod bounds;
+mod clutter;
 mod fetch;
 mod folder;
 mod formats;

@@ -72,7 +72,7 @@ fn an_output_that_is_standard_output_keeps_what_else_is_there() {
     );
     let log = desk.text("log");
     assert!(log.starts_with("earlier") && log.contains("correct"));
-    assert_eq!(log.lines().filter(|line| line.split(',').count() == 10).count(), 90);
+    assert_eq!(log.lines().filter(|line| line.split(',').count() == 11).count(), 90);
 }
 
 #[test]
