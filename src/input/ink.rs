@@ -12,6 +12,7 @@ mod relief;
 
 use super::bounds::Bounds;
 use drawing::Drawing;
+use furniture::LoneLines;
 use image::{GrayImage, imageops};
 use rayon::prelude::*;
 
@@ -46,10 +47,13 @@ fn search(grey: &GrayImage) -> Option<Drawing> {
 
     let searches: Vec<_> =
         REACHES.iter().flat_map(|&reach| [(&dark_ink, reach), (&light_ink, reach)]).collect();
-    let found = searches.into_par_iter().filter_map(|(shades, reach)| Drawing::find(shades, reach));
-    found.collect::<Vec<_>>().into_iter().reduce(|best, other| {
-        let must_gain = if other.reach > best.reach { WIDER_MUST_GAIN } else { 1.0 };
-        if other.merit > must_gain * best.merit { other } else { best }
+    [LoneLines::Furniture, LoneLines::Drawn].into_iter().find_map(|lone| {
+        let found =
+            searches.par_iter().filter_map(|&(shades, reach)| Drawing::find(shades, reach, lone));
+        found.collect::<Vec<_>>().into_iter().reduce(|best, other| {
+            let must_gain = if other.reach > best.reach { WIDER_MUST_GAIN } else { 1.0 };
+            if other.merit > must_gain * best.merit { other } else { best }
+        })
     })
 }
 

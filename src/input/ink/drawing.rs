@@ -3,7 +3,7 @@
 use super::{
     REACHES,
     blot::{self, Blot},
-    furniture::Furniture,
+    furniture::{Furniture, LoneLines},
     relief,
 };
 use crate::input::bounds::Bounds;
@@ -22,9 +22,9 @@ pub(super) struct Drawing {
 
 impl Drawing {
     /// Of dark strokes that are no wider than `reach`.
-    pub(super) fn find(shades: &GrayImage, reach: u32) -> Option<Self> {
+    pub(super) fn find(shades: &GrayImage, reach: u32, lone: LoneLines) -> Option<Self> {
         let relief = relief::of(shades, reach);
-        let furniture = Furniture::find(&relief);
+        let furniture = Furniture::find(&relief, lone);
         // A bar is told from a rule by the size of what is left without either.
         let size = Self::among(furniture.erased_from(&relief, 0.0), shades, reach)?.bounds.size();
         Self::among(furniture.erased_from(&relief, size), shades, reach)

@@ -15,15 +15,25 @@ const SHORTEST_RULE: f32 = 100.0;
 /// A line that ends this near to the picture's edge runs out of it.
 const EDGE: f32 = 6.0;
 
+/// What to make of a long line that has no others like it.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum LoneLines {
+    /// Margins and underlines.
+    Furniture,
+    /// The strokes of a thin digit that fills the picture.
+    Drawn,
+}
+
 pub(super) struct Furniture {
     /// Those that run across, and those that run down.
     lines: [Vec<Line>; 2],
     /// Whether each is furniture whatever the drawing is.
     is_certain: [Vec<bool>; 2],
+    lone: LoneLines,
 }
 
 impl Furniture {
-    pub(super) fn find(relief: &GrayImage) -> Self {
+    pub(super) fn find(relief: &GrayImage, lone: LoneLines) -> Self {
         let lines = [lines::find(relief), lines::find(&transposed(relief))];
         let [width, height] = [relief.width(), relief.height()].map(|side| side as f32);
         let mut is_certain = [rules(&lines[0], [width, height]), rules(&lines[1], [height, width])];
@@ -47,16 +57,17 @@ impl Furniture {
         for (line, is_certain) in down.iter().zip(&mut is_certain[1]) {
             let is_hairline = line.length() > 35.0 * line.width && width > 0.5 * height;
             let is_through = runs_through(line, [height, width]);
-            *is_certain |= is_through && (is_ruled || is_hairline)
+            *is_certain |= is_through && (is_ruled || is_hairline && lone == LoneLines::Furniture)
                 || is_ruled && is_hairline && line.length() > 0.75 * height;
         }
-        Self { lines, is_certain }
+        Self { lines, is_certain, lone }
     }
 
     /// The relief without it, given the size of the drawing. With 0, every line across goes.
     pub(super) fn erased_from(&self, relief: &GrayImage, size: f32) -> GrayImage {
         let [across, down] = [0, 1].map(|way| {
-            let is_long = |line: &Line| way == 0 && line.length() > LONGEST_BAR * size;
+            let may_underline = way == 0 && self.lone == LoneLines::Furniture;
+            let is_long = |line: &Line| may_underline && line.length() > LONGEST_BAR * size;
             let lines = self.lines[way].iter().zip(&self.is_certain[way]);
             lines
                 .filter(|&(line, &is_certain)| is_certain || is_long(line))
