@@ -43,12 +43,14 @@ fn a_version_1_link_for_the_built_in_model_verifies() {
 fn version_1_proofs_of_every_gadget_verify_and_open() {
     let desk = Desk::new();
     let drawing_models = ["inverse", "field-inverse", "pool-min", "pool-max", "pool-average"];
-    let cases = drawing_models.map(|name| (name, "seven.png")).into_iter();
+    let cases = drawing_models.map(|name| (name, "opened.png")).into_iter();
     for (name, input) in cases.chain([("many-ram", "many-row.csv"), ("many-bloom", "many-row.csv")])
     {
         let model = format!("--model {name}.wnn");
-        let verdict =
-            desk.ok(&format!("verify {name}.proof {model} --opening {name}.proof.opening"));
+        let opening = format!("--opening {name}.proof.opening");
+        // A picture is normalised afresh, and the proof is about what the release made of it.
+        let save = if input == "opened.png" { " --save-input opened.png" } else { "" };
+        let verdict = desk.ok(&format!("verify {name}.proof {model} {opening}{save}"));
         assert_eq!(verdict["scores"], desk.ok(&format!("predict {input} {model}"))["scores"]);
     }
 }
@@ -60,6 +62,7 @@ fn version_1_models_keep_their_keys() {
     let desk = Desk::new();
     for line in desk.text("keys.txt").lines() {
         let (fingerprint, arguments) = line.split_once(' ').unwrap();
+        let arguments = arguments.replace("builtin", "builtin-0.1");
         let made = desk.ok(&format!("key {arguments} -o new.key"));
         assert_eq!(made["fingerprint"], fingerprint, "{arguments}");
     }

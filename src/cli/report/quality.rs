@@ -169,7 +169,8 @@ mod tests {
     #[test]
     fn labels_stay_text() {
         let digits = Model::digits();
-        let labels: Vec<_> = (0..10).map(|class| format!("<script>\u{202e}{class}")).collect();
+        let labels: Vec<_> =
+            (0..digits.labels().len()).map(|class| format!("<script>\u{202e}{class}")).collect();
         let model = Model::new(Parts { labels: labels.clone(), ..digits.parts().clone() }).unwrap();
         let blanks = vec![0; labels.len() * model.input().bytes()];
         let dataset = Dataset::new(model.input().clone(), blanks, labels).unwrap();

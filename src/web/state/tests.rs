@@ -152,6 +152,11 @@ impl Visit {
         self.hear(Report::Files(1, chooser, files));
     }
 
+    fn receive_earlier_model(&mut self) {
+        take!(self, Effect::FetchEarlierModel => ());
+        self.hear(Report::EarlierModel(Some(Model::earlier_digits().to_bytes())));
+    }
+
     /// Answers the oldest order with a stored proof, given that order's message.
     fn finish_proof(&mut self) {
         let (ticket, order) = take!(self, Effect::Prove(ticket, order, _) => (ticket, order));

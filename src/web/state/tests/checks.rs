@@ -90,6 +90,7 @@ fn thresholds_show_a_drawing_that_the_eye_would_miss() {
 fn a_list_of_links_that_is_given_for_checking_is_checked_and_not_kept() {
     let mut visit = Visit::at("#verify");
     visit.give(Chooser::Proof, vec![file("page-export.txt")]);
+    visit.receive_earlier_model();
     visit.judge(refused(Cause::Altered));
     visit.judge(accepted("", "aa"));
     assert!(visit.text("files").contains("page-export.txt, line 1 This proof is not valid"));

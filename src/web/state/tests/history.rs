@@ -37,7 +37,9 @@ fn an_export_restores_once_on_another_device() {
 fn a_released_export_restores_under_any_name_and_damage_is_counted() {
     let mut visit = Visit::at("");
     visit.give(Chooser::None, vec![file("page-export.txt")]);
-    let labels: Vec<_> = visit.state.history.listed.iter().map(|record| &record.label).collect();
+    visit.receive_earlier_model();
+    let listed = visit.state.history.listed.iter();
+    let labels: Vec<_> = listed.flat_map(|record| visit.state.label_of(&record.contents)).collect();
     assert_eq!(labels, ["4", "7"]);
 
     let mut cut = fixture("page-export.txt");
