@@ -1,6 +1,7 @@
 //! The prover for callers that have no executor.
 
 use crate::{
+    attest::Credential,
     circuit::{Circuit, Variant},
     model::Model,
     proof::{Chunk, Job, Opening},
@@ -35,6 +36,15 @@ impl Prover {
     /// Proves the class of one input.
     pub fn prove(&self, input: &[u8], disclosure: &Disclosure) -> Result<Proved, ProveError> {
         block_on(self.0.prove(input, disclosure))
+    }
+
+    /// Proves what the model says about a credential's input, and that its issuer signed that.
+    pub fn prove_attested(
+        &self,
+        credential: &Credential,
+        disclosure: &Disclosure,
+    ) -> Result<Proved, ProveError> {
+        block_on(self.0.prove_attested(credential, disclosure))
     }
 
     /// Makes a separate proof of each input, which is quicker than making them in turn.

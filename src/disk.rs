@@ -9,9 +9,10 @@ mod contents;
 mod error;
 mod outputs;
 mod places;
+mod secret_folder;
 mod staged;
 
-pub(crate) use contents::{Contents, read_ordinary};
+pub(crate) use contents::{Contents, SECRET_ENDINGS, read_ordinary};
 pub use contents::{read, read_from};
 pub(crate) use error::At;
 pub use error::{DiskError, DiskFault};
@@ -20,5 +21,6 @@ pub(crate) use places::{
     JOB_FILE, batch_folder_around, index_in, is_secrets_folder, proof_name, resolve, secrets_of,
     set_aside, with_suffix,
 };
+pub(crate) use secret_folder::SecretFolder;
 pub use staged::Holds;
 pub(crate) use staged::{PARTIAL, Staged, create_secret_folder, rename_new};

@@ -15,6 +15,7 @@ macro_rules! stored_as {
     };
 }
 
+pub(crate) mod attested;
 mod limit;
 pub(crate) mod v1;
 pub(crate) mod v2;
@@ -36,6 +37,10 @@ pub enum FileKind {
     Key,
     /// A classifier made by `zkwnn evolve`.
     Evolved,
+    /// An input that an issuer has signed, with its secrets.
+    Credential,
+    /// What an issuer signs with.
+    IssuerSecret,
 }
 
 /// Why some bytes are not a file of the wanted kind.
@@ -72,7 +77,8 @@ pub enum FormatError {
 impl FileKind {
     /// The kind of file that starts with these bytes.
     pub fn of(bytes: &[u8]) -> Option<Self> {
-        let all = [Self::Model, Self::Proof, Self::Opening, Self::Key, Self::Evolved];
+        use FileKind::*;
+        let all = [Model, Proof, Opening, Key, Evolved, Credential, IssuerSecret];
         all.into_iter().find(|kind| bytes.starts_with(kind.magic()))
     }
 
@@ -83,6 +89,8 @@ impl FileKind {
             Self::Opening => b"ZKWO",
             Self::Key => b"ZKWK",
             Self::Evolved => b"ZKWE",
+            Self::Credential => b"ZKWC",
+            Self::IssuerSecret => b"ZKWS",
         }
     }
 
@@ -90,10 +98,12 @@ impl FileKind {
     pub fn latest_version(self) -> u8 {
         match self {
             Self::Model => v2::Model::VERSION,
-            Self::Proof => v2::Chunk::VERSION,
+            Self::Proof => attested::Statement::VERSION,
             Self::Opening => v1::Opening::VERSION,
             Self::Key => v2::Key::VERSION,
             Self::Evolved => v2::Evolved::VERSION,
+            Self::Credential => attested::Credential::VERSION,
+            Self::IssuerSecret => attested::IssuerSecret::VERSION,
         }
     }
 
@@ -187,6 +197,8 @@ impl fmt::Display for FileKind {
             Self::Opening => "a zkwnn opening",
             Self::Key => "a zkwnn key",
             Self::Evolved => "an evolved classifier",
+            Self::Credential => "a zkwnn credential",
+            Self::IssuerSecret => "an issuer's secret",
         })
     }
 }

@@ -167,6 +167,12 @@ impl InputKind {
         }
     }
 
+    /// Fails unless these bytes are one input.
+    pub(crate) fn check_length(&self, input: &[u8]) -> Result<(), InputError> {
+        let [expected, found] = [self.bytes(), input.len()];
+        if found == expected { Ok(()) } else { Err(InputError::Length { expected, found }) }
+    }
+
     /// Turns a picture of any size into an input of this kind.
     pub fn normalise(&self, picture: &DynamicImage) -> Result<Vec<u8>, InputError> {
         match *self {

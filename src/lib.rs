@@ -20,6 +20,7 @@
 //! The modules follow the data: [`input`], [`model`], [`circuit`], then a prover and
 //! [`verifier`], which share only [`proof`] and the proof system under it.
 
+pub mod attest;
 #[cfg(feature = "disk")]
 pub mod batch;
 #[cfg(feature = "prover")]

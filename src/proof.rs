@@ -89,7 +89,7 @@ impl Proof {
             return None;
         }
         let transcript = Key::digits_layout(statement.variant())?.shorten(transcript)?;
-        let chunk = Chunk { statement: statement.clone(), transcript, signature: None };
+        let chunk = Chunk { transcript, ..whole.clone() };
         Some(Self { chunks: vec![chunk], is_short: true })
     }
 

@@ -4,6 +4,7 @@
 //! on every back end, so it hides exactly what that does. Like that prover, it is not constant
 //! time: its running time may depend on the input.
 
+mod attested;
 mod backend;
 mod column;
 mod coset;
@@ -35,8 +36,8 @@ use crate::{
 pub use backend::Backend;
 use engine::Engine;
 pub use error::ProveError;
-use prepare::fresh_rng;
 pub use prepare::{Disclosure, random_bytes};
+pub(crate) use prepare::{Setting, fresh_rng};
 use rand_chacha::ChaCha20Rng;
 use std::{sync::Arc, time::Duration};
 pub use task::Stage;
@@ -164,19 +165,23 @@ impl Prover {
         disclosure: &Disclosure,
     ) -> Result<Vec<Proved>, ProveError> {
         let chunks: Vec<_> = inputs.chunks(1).collect();
+        let proved = self.prove_chunks(&chunks, disclosure, &Setting::default(), fresh_rng).await?;
+        Ok(proved
+            .into_iter()
+            .map(|(chunk, mut openings)| self.proved(chunk, openings.pop()))
+            .collect())
+    }
+
+    fn proved(&self, chunk: Chunk, opening: Option<Opening>) -> Proved {
         let readout = self.circuit.model().readout();
-        let mut proved = Vec::new();
-        for (chunk, openings) in self.prove_chunks(&chunks, disclosure, None, fresh_rng).await? {
-            let claim = &chunk.statement.claims[0];
-            proved.push(Proved {
-                class: claim.class.map(usize::from),
-                value: claim.scores.as_ref().and_then(|scores| readout.value(scores)),
-                result: chunk.statement.result(claim, readout).expect("it is about this model"),
-                opening: openings.into_iter().next(),
-                proof: chunk.into(),
-            });
+        let claim = &chunk.statement.claims[0];
+        Proved {
+            class: claim.class.map(usize::from),
+            value: claim.scores.as_ref().and_then(|scores| readout.value(scores)),
+            result: chunk.statement.result(claim, readout).expect("it is about this model"),
+            opening,
+            proof: chunk.into(),
         }
-        Ok(proved)
     }
 
     /// Proves many inputs as chunk `index` of an aggregate's `count`, and gives each one's opening.
@@ -187,18 +192,18 @@ impl Prover {
         job: &Job,
         (index, count): (u32, u32),
     ) -> Result<(Chunk, Vec<Opening>), ProveError> {
-        let place = Some(job.place(index, count));
+        let setting = Setting { place: Some(job.place(index, count)), attestation: None };
         let (mut chunk, openings) =
-            self.prove_chunks(&[inputs], disclosure, place, fresh_rng).await?.remove(0);
+            self.prove_chunks(&[inputs], disclosure, &setting, fresh_rng).await?.remove(0);
         job.sign(&mut chunk);
         Ok((chunk, openings))
     }
 
-    async fn prove_chunks(
+    pub(crate) async fn prove_chunks(
         &self,
         chunks: &[&[&[u8]]],
         disclosure: &Disclosure,
-        place: Option<Place>,
+        setting: &Setting,
         rng: impl Fn() -> Result<ChaCha20Rng, ProveError> + Sync,
     ) -> Result<Vec<(Chunk, Vec<Opening>)>, ProveError> {
         let report = |stage| {
@@ -207,11 +212,11 @@ impl Prover {
             }
         };
         report(Stage::Witness);
-        let (tasks, waiting) = prepare::all(&self.circuit, chunks, disclosure, place, rng)?;
+        let (tasks, waiting) = prepare::all(&self.circuit, chunks, disclosure, setting, rng)?;
         let transcripts = self.engine.prove(tasks, report, None).await?;
         let mut finished = Vec::new();
         for ((statement, openings), transcript) in waiting.into_iter().zip(transcripts) {
-            finished.push((Chunk { statement, transcript, signature: None }, openings));
+            finished.push((Chunk::new(statement, transcript), openings));
         }
         Ok(finished)
     }
@@ -222,11 +227,12 @@ impl Prover {
         let inputs = vec![blank.as_slice(); batch];
         let is_aggregate = self.circuit.variant().aggregate;
         let place = is_aggregate.then_some(Place { job: [0; 32], index: 0, count: 1 });
+        let setting = Setting { place, attestation: None };
         let chunks: Vec<_> = inputs.chunks(if is_aggregate { batch } else { 1 }).collect();
 
         let start = Instant::now();
         let (tasks, _) =
-            prepare::all(&self.circuit, &chunks, &Disclosure::default(), place, fresh_rng)?;
+            prepare::all(&self.circuit, &chunks, &Disclosure::default(), &setting, fresh_rng)?;
         self.engine.prove(tasks, |_| (), limit.map(|limit| start + limit)).await?;
         Ok(start.elapsed())
     }

@@ -260,6 +260,6 @@ impl Verifier {
 
     /// halo2 must have accepted every chunk.
     fn verified(&self, admitted: &Admitted<'_>, required: &Requirements) -> Verified {
-        Verified::new(admitted, self.input.clone(), required.count.is_some())
+        Verified::new(admitted, self.input.clone(), required)
     }
 }

@@ -5,6 +5,7 @@
 
 use std::sync::LazyLock;
 use zkwnn::{
+    attest::{Credential, Issuer, IssuerSecret},
     classifier::Classifier,
     import::{self, Names},
     input::InputKind,
@@ -40,6 +41,15 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     }
     if let Ok(opening) = Opening::from_bytes(bytes) {
         assert_eq!(opening.to_bytes(), bytes);
+    }
+    if let Ok(credential) = Credential::from_bytes(bytes) {
+        assert_eq!(credential.to_bytes(), bytes);
+    }
+    if let Ok(secret) = IssuerSecret::from_bytes(bytes) {
+        assert_eq!(secret.to_bytes(), bytes);
+    }
+    for issuer in Issuer::all_in(&String::from_utf8_lossy(bytes)).unwrap_or_default() {
+        assert_eq!(Issuer::all_in(&issuer.to_text()).unwrap()[0].key, issuer.key);
     }
     if let Ok(recipe) = RecipeFile::parse(bytes) {
         _ = recipe.settings.to_recipe(&InputKind::Drawing);

@@ -59,7 +59,7 @@ impl Classifier {
                 let file = || source.name(index);
                 done.total += 1;
                 if let Err(error) = input {
-                    let problem = without_path(error);
+                    let problem = error.without_path();
                     table.write(&index.to_string(), &unanswered, &problem, file)?;
                     done.problems += 1;
                     done.first_problem.get_or_insert(problem);
@@ -111,12 +111,5 @@ impl<W: Write> Table<W> {
         let file = self.has_files.then(|| for_spreadsheet(&file()));
         let others = answer.iter().chain([&problem]).chain(&file).map(String::as_str);
         Ok(self.writer.write_record([index].into_iter().chain(others))?)
-    }
-}
-
-fn without_path(error: DataError) -> String {
-    match error {
-        DataError::File { fault, .. } => fault.to_string(),
-        other => other.to_string(),
     }
 }

@@ -7,6 +7,9 @@ use std::{fs::File, io::Read, path::Path};
 /// The most that is read of a model, proof, key, opening or single input.
 const MAX_BYTES: u64 = 256 << 20;
 
+/// The endings by which a damaged secret is still known.
+pub(crate) const SECRET_ENDINGS: [&str; 3] = ["opening", "credential", "secret"];
+
 /// Reads a whole file of up to 256 MiB.
 pub fn read(path: &Path) -> Result<Vec<u8>, DiskError> {
     let file = File::open(path).reading(path)?;
@@ -45,6 +48,8 @@ pub(crate) enum Contents {
     /// Text with a link that carries its opening.
     Reveal,
     Opening,
+    /// A credential, or an issuer's secret.
+    OtherSecret,
     Other,
 }
 
@@ -60,6 +65,7 @@ impl Contents {
             _ if start.is_empty() => Self::Empty,
             Some(FileKind::Proof) => Self::Proof,
             Some(FileKind::Opening) => Self::Opening,
+            Some(FileKind::Credential | FileKind::IssuerSecret) => Self::OtherSecret,
             None if metadata.len() <= link::MAX_TEXT_BYTES as u64 => Self::of_text(&read(path)?),
             _ => Self::Other,
         })
@@ -76,6 +82,6 @@ impl Contents {
     }
 
     pub(crate) fn is_secret(self) -> bool {
-        matches!(self, Self::Reveal | Self::Opening)
+        matches!(self, Self::Reveal | Self::Opening | Self::OtherSecret)
     }
 }

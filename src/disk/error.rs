@@ -55,6 +55,9 @@ pub enum DiskFault {
     /// A proof would replace some other file.
     #[error("this exists and is not a proof; choose another name")]
     Taken,
+    /// A new file or folder would take the place of another.
+    #[error("this exists, and would be lost; choose another name")]
+    Occupied,
     /// A private output would lie in this folder of proofs.
     #[error("this would be private, but {} holds a batch's proofs, or has its openings beside it, and so is to be shared; choose another place", .0.display())]
     Shared(PathBuf),

@@ -2,7 +2,7 @@
 
 use super::{
     claim::Claim,
-    contents::Contents,
+    contents::{Contents, SECRET_ENDINGS},
     error::{At, DiskError, DiskFault},
     places::{self, is_secrets_folder, resolve, with_suffix},
     staged::{Holds, Staged, temporary_beside},
@@ -63,6 +63,12 @@ impl Outputs {
         let destination = self.reserve(path, holds)?;
         destination.check_replaceable()?;
         Ok(destination)
+    }
+
+    /// As [`Outputs::add`], for a file that may replace nothing.
+    pub fn add_new(&mut self, path: &Path, holds: Holds) -> Result<Destination, DiskError> {
+        let destination = self.add(path, holds)?;
+        if path.exists() { Err(DiskFault::Occupied.at(path)) } else { Ok(destination) }
     }
 
     /// As [`Outputs::add`], for an output that may not have been asked for.
@@ -149,11 +155,12 @@ impl Destination {
     fn check_replaceable(&self) -> Result<Option<Contents>, DiskError> {
         let Some(real) = self.real.as_ref().filter(|real| real.exists()) else { return Ok(None) };
         let contents = Contents::of(real)?;
-        // A damaged proof or opening may be known only by its name.
+        // A damaged proof or secret may be known only by its name.
         let is_named = |ending| {
             contents != Contents::Empty && real.extension().is_some_and(|own| own == ending)
         };
-        if contents.is_secret() || is_named("opening") || real.ancestors().any(is_secrets_folder) {
+        let is_secret = contents.is_secret() || SECRET_ENDINGS.into_iter().any(is_named);
+        if is_secret || real.ancestors().any(is_secrets_folder) {
             Err(DiskFault::Secret.at(&self.named))
         } else if contents == Contents::Proof || is_named("proof") {
             Err(DiskFault::Proof.at(&self.named))
@@ -209,7 +216,7 @@ impl ProofDestination {
     }
 }
 
-fn check_private(path: &Path) -> Result<(), DiskError> {
+pub(super) fn check_private(path: &Path) -> Result<(), DiskError> {
     match places::batch_folder_around(path) {
         Some(folder) => Err(DiskFault::Shared(folder).at(path)),
         None => Ok(()),

@@ -55,9 +55,10 @@ impl Listing {
     }
 
     fn add(&mut self, file: File, contents: Result<Contents, DiskFault>) {
-        // A damaged opening, and a batch's other secrets, are known only by their names.
+        // A damaged secret, and a batch's records, are known only by their names.
+        let ending = file.name.rsplit_once('.').map_or("", |(_, ending)| ending);
         let is_named_as_secret =
-            file.name.ends_with(".opening") || file.name.contains(".openings/");
+            disk::SECRET_ENDINGS.contains(&ending) || file.name.contains(".openings/");
         let name = file.name.rsplit('/').next().unwrap_or_default();
         let is_unfinished =
             name.starts_with(disk::PARTIAL) || name.starts_with('.') && name.ends_with(".staged");
@@ -70,7 +71,7 @@ impl Listing {
                 self.secrets.push(file.name.clone());
                 self.proofs.push(file);
             }
-            Ok(Contents::Opening) => self.secrets.push(file.name),
+            Ok(Contents::Opening | Contents::OtherSecret) => self.secrets.push(file.name),
             _ if is_named_as_secret => self.secrets.push(file.name),
             // A proof that is damaged or cannot be read is rejected, and not passed over.
             _ if is_named_as_proof(&file.path) => self.proofs.push(file),

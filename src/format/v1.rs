@@ -12,7 +12,7 @@ pub(super) const INPUT_BYTES: usize = 1 << 16;
 pub(super) const WIRES: usize = 84 << 16;
 pub(super) const MESSAGE_BYTES: usize = 1024;
 pub(super) const CLAIMS: usize = 256;
-const TRANSCRIPT_BYTES: usize = 4 << 20;
+pub(super) const TRANSCRIPT_BYTES: usize = 4 << 20;
 const BLINDING_VALUES: usize = 64;
 pub(super) const CIRCUITS: usize = 8;
 

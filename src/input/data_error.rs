@@ -36,6 +36,17 @@ pub enum DataError {
     Spelling(String, String),
 }
 
+impl DataError {
+    /// For a report on one sample, which must not depend on where the data is.
+    #[cfg(any(feature = "disk", feature = "train"))]
+    pub(crate) fn without_path(self) -> String {
+        match self {
+            Self::File { fault, .. } => fault.to_string(),
+            other => other.to_string(),
+        }
+    }
+}
+
 /// What is wrong with one file or folder of data.
 #[derive(Debug, thiserror::Error)]
 pub enum DataFault {

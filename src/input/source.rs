@@ -35,6 +35,13 @@ pub struct Raw {
     pub(super) row: Option<Row>,
 }
 
+impl Raw {
+    /// A row's cell in a [`Source::column`].
+    pub fn cell(&self, column: usize) -> &str {
+        self.row.as_ref().map_or("", |row| row.cell(column))
+    }
+}
+
 /// Gives each sample's [`Raw`] part in turn.
 enum Reader<'a> {
     Idx(idx::Images, Box<dyn BufRead>),
@@ -128,6 +135,12 @@ impl Source {
     /// The parts of a table's file that are not read, such as titles and totals, in words.
     pub fn passed_over(&self) -> Vec<String> {
         self.rows().map(Rows::passed_over).unwrap_or_default()
+    }
+
+    /// Where in a table's rows the column with this name is.
+    pub fn column(&self, name: &str) -> Result<usize, DataError> {
+        let rows = self.rows().ok_or_else(|| DataError::NotATable(self.kind.clone()))?;
+        rows.column(name).map_err(at(&self.path))
     }
 
     /// Whether each sample is a file, which its number alone would not tell.

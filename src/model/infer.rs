@@ -29,9 +29,7 @@ pub fn winner<T: PartialOrd>(scores: &[T]) -> usize {
 impl Model {
     /// Classifies one input.
     pub fn predict(&self, input: &[u8]) -> Result<Prediction, InputError> {
-        if input.len() != self.input().bytes() {
-            return Err(InputError::Length { expected: self.input().bytes(), found: input.len() });
-        }
+        self.input().check_length(input)?;
         let scores = self.scores(input)?;
         Ok(Prediction { class: winner(&scores), scores })
     }

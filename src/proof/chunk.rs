@@ -1,7 +1,10 @@
 //! One statement with halo2's proof of it: a whole single proof, or a part of an aggregate.
 
 use super::statement::{Statement, stored::Versioned};
-use crate::format::{FileKind, FormatError, Stored, require_same, v1, v2};
+use crate::{
+    attest::Tie,
+    format::{FileKind, FormatError, Stored, attested, require_same, v1, v2},
+};
 
 /// Every circuit writes more than this for a chunk, and this again for each input. Requiring it
 /// keeps a file of junk from taking many times its size in memory.
@@ -20,9 +23,16 @@ pub struct Chunk {
     pub transcript: Vec<u8>,
     /// In an aggregate, the [`super::Job`]'s signature of the rest of this chunk.
     pub signature: Option<Signature>,
+    /// In an attested proof, what shows that its seal holds the attested input.
+    pub tie: Option<Tie>,
 }
 
 impl Chunk {
+    /// With no signature or tie yet.
+    pub(crate) fn new(statement: Statement, transcript: Vec<u8>) -> Self {
+        Self { statement, transcript, signature: None, tie: None }
+    }
+
     /// This chunk's part of a proof file.
     pub fn to_bytes(&self) -> Vec<u8> {
         let transcript = &self.transcript;
@@ -30,12 +40,44 @@ impl Chunk {
         match Versioned::from(&self.statement) {
             Versioned::One(statement) => v1::Chunk { statement, transcript, signature }.encode(),
             Versioned::Two(statement) => v2::Chunk { statement, transcript, signature }.encode(),
+            Versioned::Three(statement) => self.as_attested::<false>(statement).encode(),
         }
+    }
+
+    fn as_attested<const IS_SHORT: bool>(
+        &self,
+        statement: attested::Statement,
+    ) -> attested::Proof<'_, IS_SHORT> {
+        let tie = self
+            .tie
+            .clone()
+            .map(|Tie { challenge, elements }| attested::Tie { challenge, elements });
+        attested::Proof { statement, transcript: &self.transcript, tie: tie.unwrap_or_default() }
+    }
+
+    fn read_attested<'a, const IS_SHORT: bool>(
+        bytes: &'a [u8],
+    ) -> Result<(Self, &'a [u8]), FormatError>
+    where
+        attested::Proof<'a, IS_SHORT>: Stored,
+    {
+        let (stored, rest) = attested::Proof::<IS_SHORT>::decode_first(bytes)?;
+        let attested::Tie { challenge, elements } = stored.tie;
+        let chunk = Self::stored(stored.statement.try_into()?, stored.transcript, &[])?;
+        let chunk = Self { tie: Some(Tie { challenge, elements }), ..chunk };
+        if chunk.statement.place.is_some() {
+            return Err(FormatError::Damaged(FileKind::Proof));
+        }
+        let written = if IS_SHORT { chunk.to_short_bytes() } else { chunk.to_bytes() };
+        require_same(FileKind::Proof, &bytes[..bytes.len() - rest.len()], &written)?;
+        Ok((chunk, rest))
     }
 
     /// Reads the chunk that `bytes` start with, and gives the bytes after it.
     pub(super) fn read_first(bytes: &[u8]) -> Result<(Self, &[u8]), FormatError> {
-        if !v2::Chunk::is_in(bytes) {
+        if attested::Proof::<false>::is_in(bytes) {
+            return Self::read_attested::<false>(bytes);
+        } else if !v2::Chunk::is_in(bytes) {
             let (stored, rest) = <v1::Chunk>::decode_first(bytes)?;
             let chunk = Self::stored(stored.statement.into(), stored.transcript, stored.signature)?;
             return Ok((chunk, rest));
@@ -50,20 +92,25 @@ impl Chunk {
     /// Whether a short proof's file can hold this chunk.
     pub(super) fn may_be_short(&self) -> bool {
         let is_single = self.statement.place.is_none() && self.signature.is_none();
-        is_single && matches!(Versioned::from(&self.statement), Versioned::One(_))
+        is_single && !matches!(Versioned::from(&self.statement), Versioned::Two(_))
     }
 
     /// This chunk, whose transcript is short, as a whole file.
     pub(super) fn to_short_bytes(&self) -> Vec<u8> {
-        let Versioned::One(statement) = Versioned::from(&self.statement) else {
-            unreachable!("only a chunk that may be short is")
-        };
-        v1::ShortProof { statement, transcript: &self.transcript }.encode()
+        match Versioned::from(&self.statement) {
+            Versioned::One(statement) => {
+                v1::ShortProof { statement, transcript: &self.transcript }.encode()
+            }
+            Versioned::Two(_) => unreachable!("only a chunk that may be short is"),
+            Versioned::Three(statement) => self.as_attested::<true>(statement).encode(),
+        }
     }
 
     /// As [`Chunk::read_first`], if `bytes` start as a short proof does.
     pub(super) fn read_short(bytes: &[u8]) -> Result<Option<(Self, &[u8])>, FormatError> {
-        if !v1::ShortProof::is_in(bytes) {
+        if attested::Proof::<true>::is_in(bytes) {
+            return Self::read_attested::<true>(bytes).map(Some);
+        } else if !v1::ShortProof::is_in(bytes) {
             return Ok(None);
         }
         let (stored, rest) = v1::ShortProof::decode_first(bytes)?;
@@ -87,15 +134,16 @@ impl Chunk {
         {
             return Err(FormatError::Damaged(FileKind::Proof));
         }
-        Ok(Self { statement, transcript: transcript.to_vec(), signature })
+        Ok(Self { signature, ..Self::new(statement, transcript.to_vec()) })
     }
 
-    /// The bytes that the signature covers.
-    pub(super) fn signed_part(&self) -> Vec<u8> {
+    /// The bytes that the signature covers, or the tie.
+    pub(crate) fn signed_part(&self) -> Vec<u8> {
         let transcript = &self.transcript;
         match Versioned::from(&self.statement) {
             Versioned::One(statement) => v1::Signed { statement, transcript }.encode(),
             Versioned::Two(statement) => v2::Signed { statement, transcript }.encode(),
+            Versioned::Three(statement) => attested::Signed { statement, transcript }.encode(),
         }
     }
 }

@@ -33,9 +33,10 @@ impl Cost {
             place: None,
             bound: None,
             claims: vec![Claim { class: Some(0), scores: None }],
+            attestation: None,
         };
         let transcript = vec![0; layout.transcript_bytes(1)];
-        let proof_bytes = Chunk { statement, transcript, signature: None }.to_bytes().len();
+        let proof_bytes = Chunk::new(statement, transcript).to_bytes().len();
         Ok(Self { layout, relative_time: layout.relative_time(), proof_bytes })
     }
 }

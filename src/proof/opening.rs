@@ -75,10 +75,14 @@ impl Opening {
         &self.input
     }
 
+    /// The column's blinding rows, then the commitment's blinding factor, if all are scalars.
+    pub(crate) fn blinding(&self) -> Option<Vec<Fp>> {
+        self.blinding.iter().map(|&bytes| Fp::from_repr(bytes).into_option()).collect()
+    }
+
     /// The seal that this opens, by halo2's arithmetic, if it has the right shape.
     pub(crate) fn seal(&self, layout: Layout, input_bytes: usize) -> Option<Seal> {
-        let scalars = self.blinding.iter().map(|&bytes| Fp::from_repr(bytes).into_option());
-        let mut blinding = scalars.collect::<Option<Vec<_>>>()?;
+        let mut blinding = self.blinding()?;
         let blind = Blind(blinding.pop()?);
         let fits = input_bytes <= layout.usable_rows() && blinding.len() == layout.blinding_rows();
         if self.input.len() != input_bytes || !fits {

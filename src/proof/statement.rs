@@ -3,6 +3,7 @@
 pub(super) mod stored;
 
 use crate::{
+    attest::Attestation,
     circuit::{self, Lookup, Variant},
     field::Fp,
     format::{Digest, Stored},
@@ -36,6 +37,8 @@ pub struct Statement {
     pub bound: Option<Bound>,
     /// One for each input.
     pub claims: Vec<Claim>,
+    /// An issuer's signature on the one input.
+    pub attestation: Option<Attestation>,
 }
 
 /// What the model says about one input.
@@ -86,6 +89,7 @@ impl Statement {
         let stored = match Versioned::from(self) {
             Versioned::One(stored) => stored.encode(),
             Versioned::Two(stored) => stored.encode(),
+            Versioned::Three(stored) => stored.encode(),
         };
         let hash = blake2b_simd::Params::new().personal(b"zkwnn statement").hash(&stored);
         let header = Fp::from_uniform_bytes(hash.as_array());

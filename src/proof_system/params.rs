@@ -2,10 +2,14 @@
 //!
 //! Deriving them takes seconds, so the usual sizes are shipped. A test derives them again.
 
-use crate::circuit::Layout;
+use crate::{circuit::Layout, field::Fp};
 use group::GroupEncoding;
-use halo2_proofs::{pasta::EqAffine, poly::commitment::Params};
-use std::sync::OnceLock;
+use halo2_proofs::{
+    arithmetic::{CurveExt, best_multiexp},
+    pasta::{Eq, EqAffine},
+    poly::commitment::Params,
+};
+use std::{ops::Range, sync::OnceLock};
 
 pub(super) const SIZES: usize = Layout::MAX_K as usize + 1;
 /// The bytes of the `k` that starts an encoding.
@@ -62,7 +66,6 @@ pub(crate) fn for_verifying(k: u32, instance_rows: usize) -> &'static Params<EqA
 }
 
 /// The compressed points: the coefficient basis, the Lagrange basis, then W, which blinds, and U.
-#[cfg(any(feature = "prover", test))]
 pub(crate) fn points(k: u32) -> std::borrow::Cow<'static, [[u8; 32]]> {
     match stored(k) {
         Some(bytes) => bytes[HEADER..].as_chunks().0.into(),
@@ -74,6 +77,23 @@ pub(crate) fn points(k: u32) -> std::borrow::Cow<'static, [[u8; 32]]> {
 #[cfg(feature = "prover")]
 pub(crate) fn point(k: u32, index: usize) -> EqAffine {
     decompress(&points(k)[index])
+}
+
+/// The Lagrange bases of some rows, and then W.
+pub(crate) fn bases(k: u32, rows: Range<usize>) -> Vec<EqAffine> {
+    let points = points(k);
+    points[1 << k..][rows].iter().map(decompress).chain([blinding()]).collect()
+}
+
+/// Σ scalar·point, as halo2's verifier computes it.
+pub(crate) fn combine(scalars: &[Fp], points: &[EqAffine]) -> Eq {
+    Eq::try_multiexp_vartime(scalars, points).unwrap_or_else(|| best_multiexp(scalars, points))
+}
+
+/// Whether this build has the parameters for 2^k rows without deriving them.
+#[cfg(feature = "prover")]
+pub(crate) fn is_shipped(k: u32) -> bool {
+    shipped(k).is_some()
 }
 
 fn decompress(point: &[u8; 32]) -> EqAffine {
@@ -103,7 +123,6 @@ pub(super) fn with_lagrange_basis(k: u32, basis: &[EqAffine]) -> Params<EqAffine
     decode(&[&k.to_le_bytes(), points.as_flattened()].concat())
 }
 
-#[cfg(any(feature = "prover", test))]
 pub(super) fn encode(params: &Params<EqAffine>) -> Vec<u8> {
     let mut bytes = Vec::new();
     params.write(&mut bytes).expect("a vector has room for anything");

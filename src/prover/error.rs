@@ -1,6 +1,7 @@
 //! Why there is no proof.
 
 use crate::{
+    attest::AttestError,
     circuit::NoCircuit,
     input::InputError,
     model::BoundError,
@@ -19,6 +20,9 @@ pub enum ProveError {
     /// The bound does not suit the model, or the input does not meet it.
     #[error(transparent)]
     Bound(#[from] BoundError),
+    /// The credential cannot be used.
+    #[error(transparent)]
+    Credential(#[from] AttestError),
     /// The message is too long.
     #[error("the message has {0} bytes, and the limit is {MAX_MESSAGE_BYTES}")]
     LongMessage(usize),

@@ -2,6 +2,7 @@
 
 use super::{column::Blinding, error::ProveError, task::Task};
 use crate::{
+    attest::Attestation,
     circuit::{Circuit, Variant},
     model::{Bound, BoundError, Prediction, Readout},
     proof::{Claim, MAX_CHUNK_CLAIMS, MAX_MESSAGE_BYTES, Opening, Place, Statement},
@@ -65,8 +66,15 @@ pub fn random_bytes<const N: usize>() -> Result<[u8; N], ProveError> {
     Ok(bytes)
 }
 
-pub(super) fn fresh_rng() -> Result<ChaCha20Rng, ProveError> {
+pub(crate) fn fresh_rng() -> Result<ChaCha20Rng, ProveError> {
     random_bytes().map(ChaCha20Rng::from_seed)
+}
+
+/// What a statement says that comes from neither its inputs nor their [`Disclosure`].
+#[derive(Clone, Default)]
+pub(crate) struct Setting {
+    pub(crate) place: Option<Place>,
+    pub(crate) attestation: Option<Attestation>,
 }
 
 /// What waits for a chunk's transcript.
@@ -76,11 +84,11 @@ pub(super) fn all(
     circuit: &Circuit,
     chunks: &[&[&[u8]]],
     disclosure: &Disclosure,
-    place: Option<Place>,
+    setting: &Setting,
     rng: impl Fn() -> Result<ChaCha20Rng, ProveError> + Sync,
 ) -> Result<(Vec<Task>, Vec<Waiting>), ProveError> {
     let prepared = chunks.par_iter().map(|inputs| {
-        let statement = statement(circuit, inputs, disclosure, place)?;
+        let statement = statement(circuit, inputs, disclosure, setting.clone())?;
         let task = task(circuit, inputs, &statement, rng()?);
         let openings = openings(circuit, inputs, task.rng.clone());
         Ok((task, (statement, openings)))
@@ -92,7 +100,7 @@ fn statement(
     circuit: &Circuit,
     inputs: &[&[u8]],
     disclosure: &Disclosure,
-    place: Option<Place>,
+    Setting { place, attestation }: Setting,
 ) -> Result<Statement, ProveError> {
     let Variant { sealed, lookup, aggregate } = circuit.variant();
     if aggregate != place.is_some() {
@@ -109,7 +117,16 @@ fn statement(
         claims.push(disclosure.claim(model.readout(), model.predict(input)?)?);
     }
     let Disclosure { message, bound, .. } = disclosure.clone();
-    Ok(Statement { model: model.digest(), sealed, lookup, message, place, bound, claims })
+    Ok(Statement {
+        model: model.digest(),
+        sealed,
+        lookup,
+        message,
+        place,
+        bound,
+        claims,
+        attestation,
+    })
 }
 
 fn task(circuit: &Circuit, inputs: &[&[u8]], statement: &Statement, rng: ChaCha20Rng) -> Task {

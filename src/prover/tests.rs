@@ -23,9 +23,12 @@ fn seeded(prover: &Prover, seed: u64) -> Output {
     let chunks: Vec<_> = inputs.chunks(if variant.aggregate { 2 } else { 1 }).collect();
     let disclosure =
         Disclosure { message: "seeded".into(), scores: seed.is_multiple_of(2), bound: None };
-    block_on(
-        prover.prove_chunks(&chunks, &disclosure, place, || Ok(ChaCha20Rng::seed_from_u64(seed))),
-    )
+    block_on(prover.prove_chunks(
+        &chunks,
+        &disclosure,
+        &Setting { place, attestation: None },
+        || Ok(ChaCha20Rng::seed_from_u64(seed)),
+    ))
     .unwrap()
 }
 

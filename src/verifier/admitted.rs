@@ -28,13 +28,37 @@ impl Admitted<'_> {
     pub(super) fn check(&self) -> Result<(), Rejection> {
         self.chunks.par_iter().try_for_each(|chunk| {
             if !chunk.is_of_its_job() {
-                Err(Rejection::Rearranged)
-            } else if !self.is_true(chunk) {
-                Err(Rejection::False)
-            } else {
-                Ok(())
+                return Err(Rejection::Rearranged);
+            }
+            let (is_true, attested) =
+                rayon::join(|| self.is_true(chunk), || self.check_attestation(chunk));
+            // A proof that has been altered breaks its tie too, which would be a misleading reason.
+            match attested {
+                Ok(()) | Err(Rejection::Untied) if !is_true => Err(Rejection::False),
+                attested => attested,
             }
         })
+    }
+
+    /// Whether halo2's word is all that a single proof lacks.
+    #[cfg(feature = "batch")]
+    pub(super) fn awaits_halo2(&self) -> bool {
+        let [chunk] = &*self.chunks else { return false };
+        !self.layout.variant.aggregate
+            && chunk.is_of_its_job()
+            && self.check_attestation(chunk).is_ok()
+    }
+
+    /// The model and the layout are the verifier's own, so a signature for any other fails.
+    fn check_attestation(&self, chunk: &Chunk) -> Result<(), Rejection> {
+        let Some(attestation) = &chunk.statement.attestation else { return Ok(()) };
+        if !attestation.is_signed_for(chunk.statement.model, self.layout.k) {
+            return Err(Rejection::FalseSignature);
+        }
+        match &chunk.tie {
+            Some(tie) if tie.holds(chunk, self.layout, &attestation.commitment) => Ok(()),
+            _ => Err(Rejection::Untied),
+        }
     }
 
     fn is_true(&self, chunk: &Chunk) -> bool {
@@ -73,8 +97,11 @@ pub(super) fn check_order(proof: &Proof) -> Result<(), Rejection> {
 /// halo2 would accept a proof of no inputs.
 pub(super) fn check_shape(statement: &Statement, readout: &Readout) -> Result<(), Rejection> {
     let most_claims = if statement.place.is_some() { MAX_CHUNK_CLAIMS } else { 1 };
+    // Only then does a transcript start with the commitment to a column of one input.
+    let may_be_attested = statement.sealed && statement.place.is_none();
     let is_sound = (1..=most_claims).contains(&statement.claims.len())
         && statement.suits(readout)
+        && (may_be_attested || statement.attestation.is_none())
         && statement.message.len() <= MAX_MESSAGE_BYTES;
     if is_sound { Ok(()) } else { Err(Rejection::Malformed) }
 }

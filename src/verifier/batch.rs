@@ -6,6 +6,7 @@ use super::{
 };
 use crate::{proof::Proof, proof_system::params};
 use halo2_proofs::plonk::BatchVerifier;
+use rayon::prelude::*;
 use std::collections::HashMap;
 
 impl Verifier {
@@ -19,14 +20,14 @@ impl Verifier {
             proofs.into_iter().map(|proof| self.admit_whole(proof, required)).collect();
 
         // An aggregate shares its work already, and is better stopped at its first false chunk.
+        let is_ready =
+            |proof: &Result<Admitted<'_>, _>| proof.as_ref().is_ok_and(Admitted::awaits_halo2);
+        let are_ready: Vec<_> = admitted.par_iter().map(is_ready).collect();
         let mut singles = HashMap::<_, Vec<_>>::new();
         for (index, proof) in admitted.iter().enumerate() {
-            let Ok(proof) = proof else { continue };
-            if !proof.layout.variant.aggregate && proof.chunks[0].is_of_its_job() {
-                singles
-                    .entry((proof.chunks[0].statement.model, proof.layout.variant))
-                    .or_default()
-                    .push((index, proof));
+            if let (true, Ok(proof)) = (are_ready[index], proof) {
+                let key = (proof.chunks[0].statement.model, proof.layout.variant);
+                singles.entry(key).or_default().push((index, proof));
             }
         }
         let mut is_known_true = vec![false; admitted.len()];

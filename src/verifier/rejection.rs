@@ -1,6 +1,6 @@
 //! Why a proof is not accepted. No reason repeats a rejected proof's claims as if they were true.
 
-use crate::{circuit::Variant, format::Digest, input::Impossible};
+use crate::{attest::Distrust, circuit::Variant, format::Digest, input::Impossible};
 
 /// Why a proof is not accepted.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -31,6 +31,15 @@ pub enum Rejection {
     /// It has another message than the required one.
     #[error("the proof is not for the required message")]
     OtherMessage,
+    /// No issuer whom the verifier trusts vouches for its input.
+    #[error(transparent)]
+    NotVouched(#[from] Distrust),
+    /// Its attestation is not one that the issuer made for this model.
+    #[error("the signature in the proof is not its issuer's for this model, subject and date")]
+    FalseSignature,
+    /// It is true of some input, but does not show that to be the attested one.
+    #[error("the proof does not show that its input is the one that the issuer signed")]
+    Untied,
     /// It is about another number of inputs than the required one.
     #[error("the number of inputs in the proof is {found}, and not the required {wanted}")]
     OtherCount {

@@ -2,6 +2,7 @@
 
 use super::rejection::Rejection;
 use crate::{
+    attest::{Date, Signed, Trust},
     model::{Bound, Readout},
     proof::Statement,
 };
@@ -22,6 +23,8 @@ pub struct Requirements {
     /// How many inputs the proof must be about. Without this, it must be about just one if its
     /// message is required or it is opened, since its maker could pick which of many to open.
     pub count: Option<Count>,
+    /// Who must vouch for the input. Without this, a signature in a proof counts for nothing.
+    pub trust: Option<Trust>,
     /// Accept a proof that commits to no input.
     pub allow_unsealed: bool,
     /// Make the key for square-root tables if a proof names them, which is far slower than making
@@ -55,6 +58,9 @@ impl FromStr for Count {
 impl Requirements {
     /// The statement must suit the model.
     pub(super) fn check(&self, statement: &Statement, readout: &Readout) -> Result<(), Rejection> {
+        if let Some(trust) = &self.trust {
+            trust.voucher(signed(statement).as_ref())?;
+        }
         if !statement.sealed && !self.allow_unsealed {
             return Err(Rejection::Unsealed);
         }
@@ -88,6 +94,11 @@ impl Requirements {
     pub(crate) fn names_a_message(&self) -> bool {
         self.message.is_some() || self.message_prefix.is_some()
     }
+}
+
+/// A statement's attestation, as it stands today.
+pub(super) fn signed(statement: &Statement) -> Option<Signed> {
+    statement.attestation.as_ref().map(|attestation| Signed::new(&attestation.terms, Date::today()))
 }
 
 /// Whether every margin that the statement leaves open is within a bound.

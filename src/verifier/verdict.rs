@@ -5,6 +5,7 @@
 
 use super::{rejection::Rejection, verified::Verified};
 use crate::{
+    attest::Signed,
     format::{FileKind, FormatError},
     input::ShownCell,
     model::Bound,
@@ -15,6 +16,7 @@ use serde::{Deserialize, Serialize};
 /// The outcome of checking a proof, and any opening that came with it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
+#[allow(clippy::large_enum_variant, reason = "most verdicts are the large one")]
 pub enum Verdict {
     /// It is true, and as required.
     Accepted(Accepted),
@@ -49,6 +51,10 @@ pub struct Accepted {
     pub row: Option<Vec<ShownCell>>,
     /// The groups of claims that share a seal, and so are about one input.
     pub repeated_seals: Vec<Vec<usize>>,
+    /// What some key has signed about the input. Anyone can sign.
+    pub signed: Option<Signed>,
+    /// The verifier's own name for that key, if it required one that it trusts.
+    pub vouched_by: Option<String>,
 }
 
 /// What an accepted proof proves about one input.
@@ -125,7 +131,7 @@ pub enum Cause {
     Residue,
     /// It is about several inputs, or not as many as required.
     Count,
-    /// It is for another class, bound or message.
+    /// It is for another class, bound or message, or nobody who is trusted vouches for it.
     NotAsRequired,
     /// The opening cannot be read.
     BadOpening,
@@ -178,6 +184,8 @@ impl Accepted {
             input: opening.map(|opening| opening.input().to_vec()),
             row: opening.and_then(|opening| verified.input.show(opening.input())),
             repeated_seals: verified.repeated_seals(),
+            signed: verified.signed().cloned(),
+            vouched_by: verified.voucher().map(|issuer| issuer.name.clone()),
         }
     }
 
@@ -204,6 +212,8 @@ impl Accepted {
             input: None,
             row: None,
             repeated_seals: Vec::new(),
+            signed: None,
+            vouched_by: None,
         }
     }
 
@@ -216,14 +226,19 @@ impl Accepted {
 impl From<Rejection> for Refusal {
     fn from(rejection: Rejection) -> Self {
         let cause = match rejection {
-            Rejection::False | Rejection::Malformed | Rejection::Rearranged => Cause::Altered,
+            Rejection::False
+            | Rejection::Malformed
+            | Rejection::Rearranged
+            | Rejection::FalseSignature
+            | Rejection::Untied => Cause::Altered,
             Rejection::OtherModel { .. } => Cause::UnknownModel,
             Rejection::NotCovered(_) | Rejection::Short => Cause::NotCovered,
             Rejection::DamagedKey => Cause::DamagedKey,
             Rejection::Unsealed => Cause::Unsealed,
-            Rejection::OtherClass | Rejection::OtherBound | Rejection::OtherMessage => {
-                Cause::NotAsRequired
-            }
+            Rejection::OtherClass
+            | Rejection::OtherBound
+            | Rejection::OtherMessage
+            | Rejection::NotVouched(_) => Cause::NotAsRequired,
             Rejection::Residue => Cause::Residue,
             Rejection::OtherCount { .. } | Rejection::Several(_) => Cause::Count,
             Rejection::OtherOpening | Rejection::NotOpened => Cause::OtherOpening,

@@ -1,7 +1,12 @@
 //! Statements that are known to be true. Only a [`super::Verifier`] can make one.
 
-use super::{admitted::Admitted, rejection::Rejection};
+use super::{
+    admitted::Admitted,
+    rejection::Rejection,
+    requirements::{self, Requirements},
+};
 use crate::{
+    attest::{Issuer, Signed},
     circuit::{Layout, Variant},
     format::Digest,
     input::InputKind,
@@ -22,6 +27,8 @@ pub struct Verified {
     pub(super) input: Arc<InputKind>,
     /// Whether the verifier said how many inputs it expects.
     is_counted: bool,
+    signed: Option<Signed>,
+    voucher: Option<Issuer>,
 }
 
 /// What an accepted proof proves about one input.
@@ -45,7 +52,7 @@ impl Verified {
     pub(super) fn new(
         &Admitted { ref chunks, layout, ref readout, .. }: &Admitted<'_>,
         input: Arc<InputKind>,
-        is_counted: bool,
+        required: &Requirements,
     ) -> Self {
         let mut claims = Vec::new();
         for chunk in chunks.iter() {
@@ -62,6 +69,8 @@ impl Verified {
             }
         }
         let first = &chunks[0].statement;
+        let signed = requirements::signed(first);
+        let voucher = required.trust.as_ref().and_then(|trust| trust.voucher(signed.as_ref()).ok());
         Self {
             model: first.model,
             message: first.message.clone(),
@@ -70,7 +79,9 @@ impl Verified {
             claims,
             layout,
             input,
-            is_counted,
+            is_counted: required.count.is_some(),
+            voucher: voucher.cloned(),
+            signed,
         }
     }
 
@@ -92,6 +103,16 @@ impl Verified {
     /// Where every input's value or probability lies, if that is what was proved.
     pub fn bound(&self) -> Option<Bound> {
         self.bound
+    }
+
+    /// The trusted issuer who vouches for the input, if the requirements named any.
+    pub fn voucher(&self) -> Option<&Issuer> {
+        self.voucher.as_ref()
+    }
+
+    /// What some key has signed about the input. Anyone can sign: see [`Verified::voucher`].
+    pub fn signed(&self) -> Option<&Signed> {
+        self.signed.as_ref()
     }
 
     /// One for each input; never empty.

@@ -82,6 +82,7 @@ fn version_1_files_keep_their_bytes() {
             FileKind::Opening => Opening::from_bytes(&bytes).unwrap().to_bytes(),
             FileKind::Key => Key::from_bytes(&bytes).unwrap().to_bytes(),
             FileKind::Evolved => Evolved::from_bytes(&bytes).unwrap().to_bytes(),
+            FileKind::Credential | FileKind::IssuerSecret => panic!("no release wrote this"),
         };
         assert!(again == bytes, "{}", path.display());
         if !kinds.contains(&kind) {

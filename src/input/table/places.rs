@@ -35,7 +35,7 @@ impl Names {
         self.all(column).first().copied()
     }
 
-    fn all(&self, column: &Column) -> &[usize] {
+    pub(super) fn all(&self, column: &Column) -> &[usize] {
         let places = |name: &String| self.0.get(&fold(name.trim_start_matches('\'')));
         let found = places(&column.title()).or_else(|| column.name.as_ref().and_then(places));
         found.map_or(&[], Vec::as_slice)

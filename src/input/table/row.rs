@@ -41,7 +41,7 @@ impl Row {
     }
 
     /// Past the end, cells are empty.
-    pub(super) fn cell(&self, at: usize) -> &str {
+    pub(in crate::input) fn cell(&self, at: usize) -> &str {
         self.cells.get(at).unwrap_or("")
     }
 

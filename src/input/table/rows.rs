@@ -5,11 +5,11 @@ use super::{
     error::{Problem, TableError, fail},
     grid::Grid,
     label::is_label,
-    places::Places,
+    places::{Names, Places},
     reader::{Read, Reader},
     row::Row,
 };
-use crate::input::{NotANumber, Schema, task::target};
+use crate::input::{Column, NotANumber, Schema, task::target};
 
 pub(in crate::input) struct Rows {
     grid: Grid,
@@ -57,6 +57,19 @@ impl Rows {
 
     pub(in crate::input) fn passed_over(&self) -> Vec<String> {
         self.grid.passed_over()
+    }
+
+    /// The place of the one column that has this name.
+    pub(in crate::input) fn column(&self, name: &str) -> Result<usize, TableError> {
+        let column = Column { position: 0, name: Some(name.to_owned()) };
+        if !self.places.has_header {
+            return fail(format!("there is no header, and so no column {column}"));
+        }
+        match Names::of(&self.grid.head[0], self.grid.width).all(&column) {
+            [] => fail(format!("the header has no column {column}")),
+            &[place] => Ok(place),
+            _ => fail(format!("two columns are named {column}; rename one")),
+        }
     }
 
     /// Starts again from the first.

@@ -2,7 +2,8 @@
 
 use super::{Claim, Place, Statement};
 use crate::{
-    format::{Digest, FileKind, FormatError, v1, v2},
+    attest::Attestation,
+    format::{Digest, FileKind, FormatError, attested, v1, v2},
     model::{Bound, Limit},
 };
 
@@ -12,18 +13,29 @@ const DAMAGED: FormatError = FormatError::Damaged(FileKind::Proof);
 pub(in crate::proof) enum Versioned {
     One(v1::Statement),
     Two(v2::Statement),
+    Three(attested::Statement),
 }
 
 impl From<&Statement> for Versioned {
     fn from(statement: &Statement) -> Self {
         // Every field is named, so that a new one cannot be left out of the hash.
-        let Statement { model: Digest(model), sealed, lookup, message, place, bound, claims } =
-            statement.clone();
+        let Statement {
+            model: Digest(model),
+            sealed,
+            lookup,
+            message,
+            place,
+            bound,
+            claims,
+            attestation,
+        } = statement.clone();
         let lookup = lookup.into();
         let place = place.map(|Place { job, index, count }| v1::Place { job, index, count });
 
         let classed = |Claim { class, scores }| Some(v1::Claim { class: class?, scores });
-        if let (None, Some(claims)) = (bound, claims.iter().cloned().map(classed).collect()) {
+        if let (None, None, Some(claims)) =
+            (bound, &attestation, claims.iter().cloned().map(classed).collect())
+        {
             return Self::One(v1::Statement { model, sealed, lookup, message, place, claims });
         }
         let bound = bound.map(|Bound { of, at_least, at_most }| v2::Bound {
@@ -33,7 +45,12 @@ impl From<&Statement> for Versioned {
         });
         let claims = claims.into_iter().map(|Claim { class, scores }| v2::Claim { class, scores });
         let claims = claims.collect();
-        Self::Two(v2::Statement { model, sealed, lookup, message, place, bound, claims })
+        let claimed = v2::Statement { model, sealed, lookup, message, place, bound, claims };
+        let Some(Attestation { terms, commitment, signature }) = attestation else {
+            return Self::Two(claimed);
+        };
+        let terms = (&terms).into();
+        Self::Three(attested::Statement { claimed, terms, commitment, signature: signature.into() })
     }
 }
 
@@ -49,6 +66,7 @@ impl From<v1::Statement> for Statement {
             place: place.map(Place::from),
             bound: None,
             claims: claims.into_iter().map(load).collect(),
+            attestation: None,
         }
     }
 }
@@ -71,7 +89,19 @@ impl TryFrom<v2::Statement> for Statement {
             place: place.map(Place::from),
             bound: bound.map(load).transpose()?,
             claims: claims.collect(),
+            attestation: None,
         })
+    }
+}
+
+impl TryFrom<attested::Statement> for Statement {
+    type Error = FormatError;
+
+    fn try_from(stored: attested::Statement) -> Result<Self, FormatError> {
+        let attested::Statement { claimed, terms, commitment, signature } = stored;
+        let terms = terms.try_into().or(Err(DAMAGED))?;
+        let attestation = Some(Attestation { terms, commitment, signature: signature.into() });
+        Ok(Self { attestation, ..claimed.try_into()? })
     }
 }
 
