@@ -1,5 +1,6 @@
 //! The command line. It reads files, calls the library and reports; it decides nothing else.
 
+mod attest;
 mod batch;
 mod bench;
 mod bound;
@@ -12,6 +13,7 @@ mod evolve;
 mod files;
 mod hints;
 mod inspect;
+mod issuer;
 mod key;
 mod output;
 mod predict;
@@ -62,6 +64,10 @@ enum Command {
     Prove(prove::Prove),
     ProveBatch(batch::ProveBatch),
     Verify(verify::Verify),
+    /// Work with the keys of those who vouch for inputs.
+    #[command(subcommand)]
+    Issuer(issuer::Issuers),
+    Attest(attest::Attest),
     Key(key::MakeKey),
     Inspect(inspect::Inspect),
     Convert(convert::Convert),
@@ -132,6 +138,8 @@ impl Command {
             Self::Verify(command) => return command.run(output),
             Self::Key(command) => return command.run(output),
             Self::Predict(command) => return command.run(output),
+            Self::Attest(command) => return command.run(output),
+            Self::Issuer(command) => command.run(output)?,
             Self::Eval(command) => command.run(output)?,
             Self::Train(command) => command.run(output)?,
             Self::Evolve(command) => command.run(output)?,

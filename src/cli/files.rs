@@ -1,7 +1,9 @@
 //! Reads the files that the command line names, where `-` is standard input.
 
 use crate::{
+    attest::Credential,
     disk,
+    format::FileKind,
     input::{Charset, InputKind},
     model::Model,
 };
@@ -52,6 +54,19 @@ impl TextEncoding {
     pub(super) fn load_input(&self, path: &Path, kind: &InputKind) -> Result<Vec<u8>> {
         parse(path, |bytes| kind.read_as(bytes, self.charset()))
     }
+
+    pub(super) fn load_held(&self, path: &Path, kind: &InputKind) -> Result<Held> {
+        parse(path, |bytes| match FileKind::of(bytes) {
+            Some(FileKind::Credential) => Ok(Held::Attested(Credential::from_bytes(bytes)?)),
+            _ => anyhow::Ok(Held::Plain(kind.read_as(bytes, self.charset())?)),
+        })
+    }
+}
+
+/// An input, with or without an issuer's word for it.
+pub(super) enum Held {
+    Plain(Vec<u8>),
+    Attested(Credential),
 }
 
 /// Reads a file, or standard input for `-`, and parses it.

@@ -1,11 +1,14 @@
 //! What to do about a library error. The library states causes, and only this module adds flags.
 
 use crate::{
+    attest::{AttestError, TableFault},
     batch::BatchError,
     evolve::EvolveError,
+    format::{FileKind, FormatError},
     import::ImportError,
     input::{DataError, DataFault, InputError, TableError},
     model::{BoundError, ClassError, ModelError},
+    prover::ProveError,
     train::TrainError,
 };
 use std::error::Error;
@@ -25,7 +28,15 @@ fn for_cause(cause: &(dyn Error + 'static)) -> Option<&'static str> {
     } else if let Some(InputError::Table(error)) = cause.downcast_ref() {
         for_table(error)
     } else if let Some(InputError::Rows(_)) = cause.downcast_ref() {
-        Some("`predict -o OUT.csv` and `prove-batch` take many")
+        Some("`predict -o OUT.csv`, `prove-batch` and `attest --subject-column` take many")
+    } else if let Some(TableFault::Data(error)) = cause.downcast_ref() {
+        for_data(error)
+    } else if let Some(AttestError::OtherModel { .. }) = cause.downcast_ref() {
+        Some("give its model with --model")
+    } else if let Some(ProveError::Credential(AttestError::NotCovered)) = cause.downcast_ref() {
+        Some("the issuer can cover them with `attest --lookup`")
+    } else if let Some(FormatError::Foreign(FileKind::IssuerSecret)) = cause.downcast_ref() {
+        Some("give the NAME.secret that `zkwnn issuer new` wrote")
     } else if let Some(BatchError::Data(error)) = cause.downcast_ref() {
         for_data(error)
     } else if let Some(ModelError::Evolved) = cause.downcast_ref() {

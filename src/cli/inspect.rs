@@ -1,9 +1,10 @@
 use super::{
-    columns, files, key,
+    attest, columns, files, key,
     output::{Output, list},
     prove::CircuitOptions,
 };
 use crate::{
+    attest::{Credential, Date, IssuerSecret, Signed},
     circuit::Variant,
     classifier::Classifier,
     format::FileKind,
@@ -19,13 +20,13 @@ use anyhow::{Result, bail};
 use serde_json::{Value, json};
 use std::path::PathBuf;
 
-/// Show a model's shape and circuit, or the public contents of a proof or key.
+/// Show a model's shape and circuit, or the public contents of a proof, key or credential.
 #[derive(clap::Args)]
 #[command(
     after_help = "Examples:\n  zkwnn inspect small.hdf5\n  zkwnn inspect risk.wnn --template > row.csv\n  zkwnn inspect seven.proof --json"
 )]
 pub(super) struct Inspect {
-    /// A model, proof, link or key; `-` is standard input.
+    /// A model, proof, link, key or credential; `-` is standard input.
     #[arg(default_value = "builtin", value_name = "MODEL|PROOF|KEY")]
     file: PathBuf,
     /// Print a table model's or key's header and an empty row, to be filled in.
@@ -78,6 +79,12 @@ fn describe_file(bytes: &[u8], variant: Variant) -> Result<(Value, Vec<String>)>
         Some(FileKind::Key) => key::describe(&Key::from_bytes(bytes)?),
         Some(FileKind::Opening) => {
             bail!("this is an opening, which is secret; `verify --opening` checks it")
+        }
+        Some(FileKind::Credential) => describe_credential(&Credential::from_bytes(bytes)?),
+        Some(FileKind::IssuerSecret) => {
+            let line = IssuerSecret::from_bytes(bytes)?.issuer("").to_text().trim().to_owned();
+            let heading = "# This is an issuer's secret. Its .pub file is:".into();
+            (json!({ "kind": "issuer secret", "public": line }), vec![heading, line])
         }
         Some(FileKind::Proof) => describe_proof(&Proof::from_bytes(bytes)?),
         None if link::is_link(bytes) => describe_proof(&Link::parse(bytes)?.proof),
@@ -161,6 +168,18 @@ pub(super) fn describe_model(model: &Model, variant: Variant) -> (Value, Vec<Str
     (json, lines)
 }
 
+fn describe_credential(credential: &Credential) -> (Value, Vec<String>) {
+    let model = credential.model().to_string();
+    let mut lines = vec![
+        "This credential is secret, and has NOT been checked; `predict` does that. It claims:"
+            .into(),
+        format!("Model:   {model}"),
+    ];
+    let mut json = json!({ "kind": "credential", "verified": false, "model": model });
+    attest::show_terms(&credential.signed(), &mut json, &mut lines);
+    (json, lines)
+}
+
 fn describe_proof(proof: &Proof) -> (Value, Vec<String>) {
     let first = proof.statement();
     let bytes: usize = proof.file_parts().map(|part| part.len()).sum();
@@ -187,11 +206,14 @@ fn describe_proof(proof: &Proof) -> (Value, Vec<String>) {
     lines.push(format!("Size:    {bytes} bytes"));
     let claims: Vec<_> = proof.claims().collect();
     let single = claims.first().filter(|_| claims.len() == 1);
-    let json = json!({
+    let mut json = json!({
         "kind": "proof", "verified": false, "model": first.model.to_string(), "sealed": first.sealed,
         "lookup": first.lookup, "aggregate": first.place.is_some(), "message": first.message,
         "class": single.map(|claim| claim.class), "scores": single.and_then(|claim| claim.scores.as_ref()),
         "bound": first.bound, "claims": claims, "proof_bytes": bytes,
     });
+    if let Some(attestation) = &first.attestation {
+        attest::show_terms(&Signed::new(&attestation.terms, Date::today()), &mut json, &mut lines);
+    }
     (json, lines)
 }

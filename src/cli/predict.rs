@@ -1,6 +1,6 @@
 use super::{
     columns,
-    files::{self, DataPath, ModelChoice, TextEncoding},
+    files::{self, DataPath, Held, ModelChoice, TextEncoding},
     output::{Output, list, note},
     quality::by_class,
 };
@@ -10,7 +10,7 @@ use crate::{
     input::{Source, Split},
     text::{percent, quoted, rounded},
 };
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use serde_json::json;
 use std::path::{Path, PathBuf};
 
@@ -22,7 +22,7 @@ Examples:
   zkwnn predict row.csv --model iris.wnn --show-row
   zkwnn predict applicants.xlsx --model risk.wnn -o answers.csv")]
 pub(super) struct Predict {
-    /// A picture, a drawing as JSON strokes, or one row of a table; `-` is standard input.
+    /// A picture, a drawing as JSON strokes, one row of a table, or a credential; `-` is standard input.
     input: PathBuf,
     #[command(flatten)]
     model: ModelChoice,
@@ -101,7 +101,13 @@ impl Predict {
         let mut outputs = Outputs::new(self.model.model.iter().chain([&self.input]));
         let saved_input = outputs.add_optional(self.save_input.as_deref(), Holds::Secret)?;
         let classifier = self.model.load_classifier()?;
-        let input = self.encoding.load_input(&self.input, classifier.input())?;
+        let input = match (self.encoding.load_held(&self.input, classifier.input())?, &classifier) {
+            (Held::Plain(input), _) => input,
+            (Held::Attested(credential), Classifier::Weightless(model)) => {
+                credential.checked_input(model)?.to_vec()
+            }
+            (Held::Attested(_), _) => bail!("a credential is for a model that can be proved"),
+        };
         if let Some(file) = saved_input {
             file.write(&classifier.input().write(&input)?)?;
         }

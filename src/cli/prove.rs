@@ -1,7 +1,8 @@
 use super::{
+    attest,
     bound::BoundFlags,
     class::WantedClass,
-    files::{ModelChoice, TextEncoding},
+    files::{Held, ModelChoice, TextEncoding},
     output::{self, Output, note},
 };
 use crate::{
@@ -26,11 +27,12 @@ const DEMO_SITE: &str = "http://127.0.0.1:8080/";
 #[command(after_help = "\
 Examples:
   zkwnn prove seven.png -o seven.proof --message 'Ada, contest 12'
-  zkwnn prove me.csv -o me.proof --model risk.wnn --at-most 5% --of default")]
+  zkwnn prove me.csv -o me.proof --model risk.wnn --at-most 5% --of default
+  zkwnn prove me.credential -o me.proof --model risk.wnn --at-most 5% --of default")]
 // A proof of a bound shows no class, so it could not pass a check for the one that was asked for.
 #[command(mut_group("wanted_class", |group| group.conflicts_with_all(["at_least", "at_most"])))]
 pub(super) struct Prove {
-    /// A picture, a drawing as JSON strokes, or one row of a table; `-` is standard input.
+    /// A picture, a drawing as JSON strokes, one row of a table, or a credential; `-` is standard input.
     input: PathBuf,
     /// Where to write the proof. The secret that opens it goes to PROOF.opening.
     #[arg(short, long, value_name = "PROOF")]
@@ -113,9 +115,12 @@ impl Prove {
         let destination = outputs.add_proof(&path, variant.sealed)?;
         let model = options.model.load()?;
         let disclosure = options.disclosure(model.readout())?;
-        let input = encoding.load_input(&input, model.input())?;
+        let held = encoding.load_held(&input, model.input())?;
 
-        let prediction = model.predict(&input)?;
+        let prediction = model.predict(match &held {
+            Held::Plain(input) => input,
+            Held::Attested(credential) => credential.input(&model)?,
+        })?;
         if let Some(wanted) = class.find(model.readout())?
             && wanted != prediction.class
         {
@@ -129,7 +134,12 @@ impl Prove {
         if let Some(adapter) = prover.adapter() {
             note(format!("Proving on {adapter}."));
         }
-        let proved = prover.prove(&input, &disclosure)?;
+        let (proved, signed) = match &held {
+            Held::Plain(input) => (prover.prove(input, &disclosure)?, None),
+            Held::Attested(credential) => {
+                (prover.prove_attested(credential, &disclosure)?, Some(credential.signed()))
+            }
+        };
         let saved = destination.write(&proved.proof, proved.opening.as_ref())?;
         if let Some(kept) = &saved.earlier_opening {
             note(format!("An earlier opening was kept as {}.", kept.display()));
@@ -154,13 +164,19 @@ impl Prove {
         if let Some(opening) = &saved.opening {
             lines.push(format!("Opening: {} (secret; it reveals the input)", opening.display()));
         }
-        lines.push(format!("Link:    {link}"));
-        let json = json!({
+        let mut json = json!({
             "class": proved.class, "label": label, "value": proved.value, "bound": bound,
             "result": proved.result, "link": link, "backend": prover.backend(),
             "proof_bytes": bytes, "opening": saved.opening.as_deref().map(Path::to_string_lossy),
             "seal": proved.proof.first_seal().map(|seal| seal.to_string()),
         });
+        if let Some(signed) = &signed {
+            attest::show_terms(signed, &mut json, &mut lines);
+            note(
+                "The proof shows its issuer and subject, and can be linked to others from this credential.",
+            );
+        }
+        lines.push(format!("Link:    {link}"));
         output.result(json, lines)?;
         Ok(true)
     }

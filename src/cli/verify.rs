@@ -5,9 +5,11 @@ use super::{
     bound::BoundFlags,
     class::WantedClass,
     files::{self, ModelChoice},
+    issuer,
     output::Output,
 };
 use crate::{
+    attest::Trust,
     circuit::Lookup,
     disk::{Holds, Outputs},
     proof::{
@@ -26,6 +28,7 @@ Examples:
   zkwnn verify seven.proof --class 7 --message 'Ada, contest 12'
   zkwnn verify seven.proof --opening seven.proof.opening --save-input shown.png
   zkwnn verify me.proof --key risk.key --at-most 5% --of default
+  zkwnn verify me.proof --key risk.key --issuer bank.pub --subject Ada
   zkwnn verify proofs/ --key digits.key --count 1000
   zkwnn verify entries/ --message-prefix 'contest 12: ' --openings reveals/
 
@@ -47,6 +50,12 @@ pub(super) struct Verify {
     /// Require a message that starts with this, such as a contest's name.
     #[arg(long, value_name = "TEXT")]
     message_prefix: Option<String>,
+    /// Require that one of these issuers vouches for the input.
+    #[arg(long, value_name = "NAME.pub", num_args = 1..)]
+    issuer: Vec<PathBuf>,
+    /// Require that the issuer signed the input as being about this subject.
+    #[arg(long, value_name = "TEXT", requires = "issuer")]
+    subject: Option<String>,
     /// Require this many inputs; in a folder, in all. Without it, a proof whose message is
     /// required, or that is opened, must be about one.
     #[arg(long, value_name = "N|any")]
@@ -93,7 +102,7 @@ impl Verify {
         }
         let given = self.read_proof()?;
         let sources = [&self.opening, &self.key, &self.model.model].into_iter().flatten();
-        let mut outputs = Outputs::new(sources.chain([&self.proof]));
+        let mut outputs = Outputs::new(sources.chain(&self.issuer).chain([&self.proof]));
         let saved_input = outputs.add_optional(self.save_input.as_deref(), Holds::Secret)?;
         ensure!(
             saved_input.is_none() || given.opening.is_some(),
@@ -145,10 +154,19 @@ impl Verify {
             message: self.message.clone(),
             message_prefix: self.message_prefix.clone(),
             count: self.count,
+            trust: self.trust()?,
             allow_unsealed: self.allow_unsealed,
             allow_residue: self.lookup == Some(Lookup::Residue),
         };
         Ok(Checker { verifier, required, key_fingerprint })
+    }
+
+    fn trust(&self) -> Result<Option<Trust>> {
+        let mut issuers = Vec::new();
+        for path in &self.issuer {
+            issuers.extend(issuer::load(path)?);
+        }
+        Ok((!self.issuer.is_empty()).then(|| Trust { issuers, subject: self.subject.clone() }))
     }
 }
 

@@ -1,5 +1,6 @@
 //! The command line, run as people and scripts run it.
 
+mod attested;
 mod bad_input;
 mod batch;
 mod bounds;

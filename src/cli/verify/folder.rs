@@ -106,6 +106,19 @@ impl<'a> Shown<'a> {
         if is_earlier(&accepted.model) {
             notes += ", by the earlier built-in model";
         }
+        match single::voucher(accepted) {
+            Some((name, signed)) => {
+                notes += &format!(
+                    ", vouched for by {}, subject {}",
+                    quoted(name),
+                    quoted(&signed.subject)
+                )
+            }
+            None if accepted.signed.is_some() => {
+                notes += ", signature present but no issuer trusted"
+            }
+            None => {}
+        }
         let [claim] = accepted.claims.as_slice() else {
             let count = accepted.claims.len();
             let each =

@@ -2,8 +2,9 @@
 
 use super::{Checker, explain};
 use crate::{
+    attest::Signed,
     cli::{
-        columns,
+        attest, columns,
         output::{self, Output, list},
     },
     text::quoted,
@@ -28,11 +29,14 @@ pub(super) fn show_accepted(accepted: &Accepted, checker: &Checker, output: Outp
     json["key_fingerprint"] = json!(checker.key_fingerprint);
     let mut lines = vec![headline(accepted)];
     lines.extend(checker.trust(&accepted.model));
+    lines.extend(attestation(accepted));
     lines.extend(details(accepted));
     columns::show_row(accepted.row.as_deref(), &mut json, &mut lines);
-    lines.push(
-        "Not proved: who made the input or when, or that the model is right about it.".into(),
-    );
+    let doubts = match accepted.vouched_by {
+        Some(_) => "that the prover is the subject, or that the issuer or the model is right",
+        None => "who made the input or when, or that the model is right about it",
+    };
+    lines.push(format!("Not proved: {doubts}."));
     output.result(json, lines)
 }
 
@@ -48,12 +52,37 @@ pub(super) fn accepted_json(accepted: &Accepted) -> Value {
     json["sealed"] = json!(accepted.sealed);
     json["opened"] = json!(accepted.input.is_some());
     json["count"] = json!(accepted.claims.len());
+    json["signed"] = json!(accepted.signed.is_some());
+    json["vouched"] = json!(accepted.vouched_by.is_some());
+    if let Some((name, signed)) = voucher(accepted) {
+        json["issuer_name"] = json!(name);
+        attest::terms_json(signed, &mut json);
+    }
     if accepted.aggregate {
         json["claims"] = json!(accepted.claims);
         json["opened_index"] = json!(accepted.input.as_ref().and(accepted.subject));
         json["repeated_seals"] = json!(accepted.repeated_seals);
     }
     json
+}
+
+/// A stranger's subject could pass for a trusted one, so only these terms are ever shown.
+pub(super) fn voucher(accepted: &Accepted) -> Option<(&str, &Signed)> {
+    accepted.vouched_by.as_deref().zip(accepted.signed.as_ref())
+}
+
+fn attestation(accepted: &Accepted) -> Vec<String> {
+    match voucher(accepted) {
+        Some((name, signed)) => vec![
+            format!("Issuer:  {} ({})", quoted(name), signed.issuer),
+            attest::subject_line(signed),
+            attest::expiry_line(signed),
+        ],
+        None if accepted.signed.is_some() => vec![
+            "Issuer:  NONE. A signature is present, but no issuer was trusted, and anyone can sign (see --issuer).".into(),
+        ],
+        None => Vec::new(),
+    }
 }
 
 fn headline(accepted: &Accepted) -> String {
@@ -65,6 +94,11 @@ fn headline(accepted: &Accepted) -> String {
         None => (format!("for which the model says that {result}"), "results"),
     };
     match (count, accepted.sealed) {
+        (1, true) if accepted.vouched_by.is_some() => {
+            format!(
+                "Accepted: the prover knows an input, vouched for by the issuer below, {has_result}."
+            )
+        }
         (1, true) => {
             format!("Accepted: the prover knows an input, sealed in this proof, {has_result}.")
         }
