@@ -1,7 +1,7 @@
 //! Inputs that someone vouches for. docs/attestation.md specifies the protocol.
 //!
 //! An issuer commits to an input and signs the commitment. Its holder then proves results about
-//! that input, each with a [`Tie`] from the proof's own seal to the issuer's commitment.
+//! that input, each with a [`crate::proof::Tie`] from the proof's own seal to the issuer's commitment.
 //!
 //! ```
 //! # #[cfg(feature = "prover")] {
@@ -21,14 +21,14 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod attestation;
 #[cfg(feature = "prover")]
 mod attester;
 #[cfg(feature = "prover")]
 mod credential;
-mod date;
 #[cfg(feature = "prover")]
 mod error;
+#[cfg(any(feature = "cli", feature = "web"))]
+mod held;
 mod issuer;
 #[cfg(feature = "prover")]
 mod secret;
@@ -36,15 +36,14 @@ mod secret;
 mod table;
 #[cfg(all(test, feature = "prover"))]
 mod tests;
-mod tie;
 mod trust;
 
-pub use attestation::{Attestation, MAX_SUBJECT_BYTES, Terms};
-pub use date::{Date, NotADate};
-pub use issuer::{Issuer, IssuerError, IssuerKey};
+pub use crate::proof::{Date, IssuerKey};
+#[cfg(any(feature = "cli", feature = "web"))]
+pub(crate) use held::Held;
+pub use issuer::{Issuer, IssuerError};
 #[cfg(feature = "disk")]
 pub use table::{INDEX_FILE, Issued, TableFault};
-pub use tie::Tie;
 pub use trust::{Distrust, Signed, Trust};
 #[cfg(feature = "prover")]
 pub use {attester::Attester, credential::Credential, error::AttestError, secret::IssuerSecret};

@@ -47,9 +47,9 @@ pub struct FolderReport {
     pub secrets: Vec<String>,
     /// The numbers that a batch's proofs leave out.
     pub gaps: Vec<Gap>,
-    /// The groups of accepted entries that share a seal, and so are about one input.
+    /// The groups of accepted entries that share a seal or an attestation, and so are about one input.
     pub repeated_seals: Vec<Vec<String>>,
-    /// The inputs of the true entries, where those that share a seal are one.
+    /// The inputs of the true entries, where those of one such group are one.
     pub inputs: usize,
     /// The number of inputs that was required, if the folder has another.
     pub missed_count: Option<usize>,
@@ -217,7 +217,10 @@ impl Tally<'_> {
                 Err(rejection) => return Err(rejection),
             }
         }
-        let seals = verified.claims().iter().filter_map(|claim| claim.seal);
+        // Proofs from one credential have different seals, and are still about one input.
+        let attested =
+            given.proof.statement().attestation.as_ref().map(|signed| Seal(signed.commitment));
+        let seals = verified.claims().iter().filter_map(|claim| attested.or(claim.seal));
         self.seals.extend(seals.map(|seal| (seal, file.name.clone())));
         if verified.claims().iter().all(|claim| claim.seal.is_none()) {
             // A proof and its short link are one, and start with the same blinded commitments.

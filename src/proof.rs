@@ -2,6 +2,7 @@
 //!
 //! Nothing here is verified. Only [`crate::verifier`] says whether a statement is true.
 
+mod attestation;
 mod chunk;
 mod cost;
 mod job;
@@ -11,6 +12,8 @@ mod opening;
 mod statement;
 
 use crate::format::{FileKind, FormatError};
+pub(crate) use attestation::Scope;
+pub use attestation::{Attestation, Date, IssuerKey, MAX_SUBJECT_BYTES, NotADate, Terms, Tie};
 pub use chunk::{Chunk, Signature};
 pub use cost::Cost;
 pub use job::Job;

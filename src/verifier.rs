@@ -28,7 +28,7 @@ use crate::{
     format::Digest,
     input::InputKind,
     model::{Model, Readout},
-    proof::{Chunk, Key, Proof, link::Link},
+    proof::{Chunk, Key, Proof, Scope, link::Link},
 };
 use admitted::Admitted;
 use keys::Keys;
@@ -36,7 +36,7 @@ pub use rejection::Rejection;
 pub use requirements::{Count, Requirements};
 use std::{
     borrow::Cow,
-    sync::{Arc, LazyLock},
+    sync::{Arc, LazyLock, OnceLock},
 };
 pub use verdict::{Accepted, Cause, Finding, NamedBound, Refusal, Verdict};
 pub use verified::{Verified, VerifiedClaim, repeated};
@@ -49,6 +49,8 @@ pub struct Verifier {
     digest: Digest,
     input: Arc<InputKind>,
     readout: Arc<Readout>,
+    /// The digest of `input`, which only an attested proof needs.
+    reading: OnceLock<Digest>,
     keys: Keys,
     earlier: Option<LazyLock<Box<Self>>>,
 }
@@ -69,6 +71,7 @@ impl Verifier {
             digest: model.digest(),
             input: Arc::new(model.input().clone()),
             readout: Arc::new(model.readout().clone()),
+            reading: OnceLock::new(),
             keys: Keys::from_model(model),
             earlier: None,
         }
@@ -109,6 +112,7 @@ impl Verifier {
             digest: key.model(),
             input: Arc::new(key.input().clone()),
             readout: Arc::new(key.readout().clone()),
+            reading: OnceLock::new(),
             keys: Keys::new(Some(key)),
             earlier: None,
         }
@@ -226,7 +230,12 @@ impl Verifier {
             Cow::Borrowed(chunks)
         };
         let key = keys.verifying_key(layout.variant)?;
-        Ok(Admitted { chunks, layout, key, readout: readout.clone() })
+        let scope = chunks[0].statement.attestation.is_some().then(|| Scope {
+            model: own.digest,
+            reading: *own.reading.get_or_init(|| own.input.digest()),
+            k: layout.k,
+        });
+        Ok(Admitted { chunks, layout, key, readout: readout.clone(), scope })
     }
 
     /// Makes every quick check before a key, which can take seconds.

@@ -1,9 +1,7 @@
 //! Makes credentials.
 
 use super::{
-    attestation::{MAX_SUBJECT_BYTES, Terms},
     credential::{Credential, SignedCommitment},
-    date::Date,
     error::AttestError,
     secret::IssuerSecret,
 };
@@ -13,7 +11,7 @@ use crate::{
     format::Digest,
     input::InputKind,
     model::Model,
-    proof::Key,
+    proof::{Date, Key, MAX_SUBJECT_BYTES, Scope, Terms},
     proof_system::params,
 };
 use ff::FromUniformBytes;
@@ -25,8 +23,8 @@ pub struct Attester {
     model: Digest,
     input: InputKind,
     secret: IssuerSecret,
-    /// For each size of circuit, its `k`, and the bases of the input's rows with W after them.
-    sizes: Vec<(u32, Vec<EqAffine>)>,
+    /// For each size of circuit, the bases of the input's rows with W after them.
+    sizes: Vec<(Scope, Vec<EqAffine>)>,
 }
 
 impl Attester {
@@ -72,7 +70,9 @@ impl Attester {
         if ks.is_empty() {
             return Err(AttestError::NotCovered);
         }
-        let sizes = ks.into_iter().map(|k| (k, params::bases(k, 0..input.bytes()))).collect();
+        let reading = input.digest();
+        let size = |k| (Scope { model, reading, k }, params::bases(k, 0..input.bytes()));
+        let sizes = ks.into_iter().map(size).collect();
         Ok(Self { model, input: input.clone(), secret: secret.clone(), sizes })
     }
 
@@ -94,13 +94,13 @@ impl Attester {
         }
         let terms = Terms { issuer: self.secret.key(), subject: subject.to_owned(), expires };
         let mut commitments = Vec::new();
-        for &(k, ref bases) in &self.sizes {
+        for &(scope, ref bases) in &self.sizes {
             let mut random = [0; 64];
             getrandom::fill(&mut random).map_err(AttestError::Randomness)?;
             let blind = Fp::from_uniform_bytes(&random);
             let point = commit(input, blind, bases);
-            let signature = self.secret.sign(&terms.message(self.model, k, point));
-            commitments.push(SignedCommitment { k, point, blind, signature });
+            let signature = self.secret.sign(&terms.message(scope, point));
+            commitments.push(SignedCommitment { k: scope.k, point, blind, signature });
         }
         Ok(Credential { model: self.model, input: input.to_vec(), terms, commitments })
     }

@@ -1,18 +1,12 @@
 //! What an issuer hands to an input's holder.
 
-use super::{
-    attestation::{Attestation, Terms},
-    attester::commit,
-    date::Date,
-    error::AttestError,
-    trust::Signed,
-};
+use super::{attester::commit, error::AttestError, trust::Signed};
 use crate::{
     circuit::{Circuit, Variant},
     field::Fp,
     format::{Digest, FileKind, FormatError, Stored, attested},
     model::Model,
-    proof::Signature,
+    proof::{Attestation, Date, Scope, Signature, Terms},
     proof_system::params,
 };
 use ff::PrimeField;
@@ -79,6 +73,12 @@ impl Credential {
         .encode()
     }
 
+    /// The digest that follows the header of a credential's file, for a binary that reads no more.
+    #[cfg(any(feature = "web", test))]
+    pub(crate) fn model_in(file: &[u8]) -> Option<Digest> {
+        file.strip_prefix(&attested::Credential::header())?.first_chunk().copied().map(Digest)
+    }
+
     /// The digest of the model that it says it is for.
     pub fn model(&self) -> Digest {
         self.model
@@ -104,19 +104,23 @@ impl Credential {
     pub fn checked_input(&self, model: &Model) -> Result<&[u8], AttestError> {
         let input = self.input(model)?;
         let k = Circuit::new(model, Variant::default())?.layout().k;
-        let (attestation, blind) = self.attestation(k)?;
+        let (attestation, blind) = self.attestation(model, k)?;
         let is_signed =
             commit(input, blind, &params::bases(k, 0..input.len())) == attestation.commitment;
         if is_signed { Ok(input) } else { Err(AttestError::Altered) }
     }
 
     /// What a proof of 2^k rows carries, and the blind of its commitment.
-    pub(crate) fn attestation(&self, k: u32) -> Result<(Attestation, Fp), AttestError> {
+    pub(crate) fn attestation(
+        &self,
+        model: &Model,
+        k: u32,
+    ) -> Result<(Attestation, Fp), AttestError> {
         let signed = self.commitments.iter().find(|commitment| commitment.k == k);
         let &SignedCommitment { point, blind, signature, .. } =
             signed.ok_or(AttestError::NotCovered)?;
         let attestation = Attestation { terms: self.terms.clone(), commitment: point, signature };
-        if attestation.is_signed_for(self.model, k) {
+        if attestation.is_signed_for(Scope::of(model, k)) {
             Ok((attestation, blind))
         } else {
             Err(AttestError::Altered)

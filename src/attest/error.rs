@@ -1,7 +1,6 @@
 //! Why there is no credential, or none that can be used.
 
-use super::MAX_SUBJECT_BYTES;
-use crate::{circuit::NoCircuit, format::Digest, input::InputError};
+use crate::{circuit::NoCircuit, format::Digest, input::InputError, proof::MAX_SUBJECT_BYTES};
 
 /// Why there is no credential, or none that can be used.
 #[derive(Debug, thiserror::Error)]
@@ -32,7 +31,9 @@ pub enum AttestError {
     )]
     Unsealed,
     /// The credential holds something other than what was signed.
-    #[error("the credential does not hold what its issuer signed: it has been damaged or altered")]
+    #[error(
+        "the credential does not hold what its issuer signed: it has been damaged or altered, or was made from a false key file"
+    )]
     Altered,
     /// The operating system gave no random numbers.
     #[error("no source of randomness: {0}")]

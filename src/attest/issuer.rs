@@ -1,14 +1,9 @@
 //! Issuers' public keys. Their files are text, an issuer to a line, so that several can be joined.
 
-use crate::format::Digest;
-use std::{fmt, str::FromStr};
+use crate::{format::FileKind, proof::IssuerKey};
 
 /// Starts an issuer's line.
 const MARK: &str = "zkwnn-issuer";
-
-/// An Ed25519 public key. As text, it is hexadecimal.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct IssuerKey(pub [u8; 32]);
 
 /// Someone who signs inputs.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -36,8 +31,6 @@ pub enum IssuerError {
 impl Issuer {
     /// Every issuer in a `.pub` file, or in several that have been joined. There is at least one.
     pub fn all_in(text: &str) -> Result<Vec<Self>, IssuerError> {
-        use crate::format::FileKind;
-
         if FileKind::of(text.as_bytes()) == Some(FileKind::IssuerSecret) {
             return Err(IssuerError::Secret);
         }
@@ -56,31 +49,17 @@ impl Issuer {
         let rest = line.strip_prefix(MARK)?.trim_start();
         let (key, name) = rest.split_once(char::is_whitespace).unwrap_or((rest, ""));
         // A file that lacks its last line break would hide the next one's key in a name.
-        if name.contains(&format!("{MARK} ")) {
+        let starts_with_key =
+            |text: &str| text.trim_start().get(..64).and_then(IssuerKey::parse).is_some();
+        if name.split(MARK).skip(1).any(starts_with_key) {
             return None;
         }
-        Some(Self { key: key.parse().ok()?, name: name.trim().to_owned() })
+        Some(Self { key: IssuerKey::parse(key)?, name: name.trim().to_owned() })
     }
 
     /// Its `.pub` file.
     pub fn to_text(&self) -> String {
         format!("{MARK} {} {}\n", self.key, crate::text::visible(&self.name))
-    }
-}
-
-impl FromStr for IssuerKey {
-    type Err = IssuerError;
-
-    fn from_str(text: &str) -> Result<Self, IssuerError> {
-        let digits: Option<Vec<_>> = text.chars().map(|digit| digit.to_digit(16)).collect();
-        let digits = digits.filter(|digits| digits.len() == 64).ok_or(IssuerError::Line(1))?;
-        Ok(Self(std::array::from_fn(|at| (16 * digits[2 * at] + digits[2 * at + 1]) as u8)))
-    }
-}
-
-impl fmt::Display for IssuerKey {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        Digest(self.0).fmt(f)
     }
 }
 

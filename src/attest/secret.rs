@@ -1,12 +1,9 @@
 //! What an issuer signs with.
 
-use super::{
-    error::AttestError,
-    issuer::{Issuer, IssuerKey},
-};
+use super::{error::AttestError, issuer::Issuer};
 use crate::{
     format::{Digest, FileKind, FormatError, Stored, attested},
-    proof::Signature,
+    proof::{IssuerKey, Signature},
 };
 use ed25519_compact::{KeyPair, Seed};
 

@@ -1,12 +1,13 @@
 //! Attests every row of a table, into a new folder that only its owner can read.
 
-use super::{attester::Attester, date::Date};
+use super::attester::Attester;
 use crate::{
     disk::{At, DiskError, SecretFolder},
     input::{Charset, DataError, Raw, Source, Split},
+    proof::Date,
     text::for_spreadsheet,
 };
-use std::path::Path;
+use std::{collections::HashSet, path::Path};
 
 /// In the folder, says which file is whose.
 pub const INDEX_FILE: &str = "index.csv";
@@ -20,6 +21,8 @@ pub struct Issued {
     pub problems: usize,
     /// The first of those problems.
     pub first_problem: Option<String>,
+    /// The credentials whose subject an earlier one has too.
+    pub repeated_subjects: usize,
     /// The parts of the file that are no rows, such as titles and totals, in words.
     pub passed_over: Vec<String>,
 }
@@ -48,9 +51,9 @@ impl Attester {
     ) -> Result<Issued, TableFault> {
         let staged = SecretFolder::new(folder)?;
         let source = Source::open(table, Split::Test, self.input(), charset)?;
-        let column = source.column(subject_column)?;
+        let column = source.unread_column(subject_column)?;
         let credential = |index, raw: &Raw| -> Result<Vec<u8>, String> {
-            let input = source.input(index, raw).map_err(DataError::without_path)?;
+            let input = source.input_alone(index, raw).map_err(DataError::without_path)?;
             let place = || source.name(index);
             match raw.cell(column) {
                 "" => Err(format!("{} names no subject", place())),
@@ -66,12 +69,14 @@ impl Attester {
         index.write_record(["file", "subject", "problem"]).writing(folder)?;
         let mut issued = Issued { passed_over: source.passed_over(), ..Issued::default() };
         let row = |index, raw: &Raw| (for_spreadsheet(raw.cell(column)), credential(index, raw));
+        let mut subjects = HashSet::new();
         for group in source.groups(row)? {
             for (subject, outcome) in group? {
                 let record = match outcome {
                     Ok(bytes) => {
                         let name = format!("{:06}.credential", issued.total);
                         staged.add(&name, &bytes)?;
+                        issued.repeated_subjects += usize::from(!subjects.insert(subject.clone()));
                         [name, subject, String::new()]
                     }
                     Err(problem) => {

@@ -8,7 +8,10 @@ use crate::{
         Filter,
         tests::{Shape, blooms, inputs},
     },
-    proof::link::{self, Link},
+    proof::{
+        Attestation, MAX_SUBJECT_BYTES, Terms, Tie,
+        link::{self, Link},
+    },
     prover::{Backend, ProveError},
     verifier::{Rejection, Verified},
 };

@@ -1,6 +1,7 @@
 //! Whether an attestation counts. Anyone can sign, so that is the verifier's choice.
 
-use super::{attestation::Terms, date::Date, issuer::Issuer};
+use super::issuer::Issuer;
+use crate::proof::{Date, Terms};
 use serde::{Deserialize, Serialize};
 
 /// Whose word a verifier takes, and about whom.
@@ -33,7 +34,7 @@ pub enum Distrust {
     #[error("the proof is unattested: no issuer has signed its input")]
     Unattested,
     /// Its key is none of the trusted ones.
-    #[error("the proof's input is signed by another key than any trusted issuer's")]
+    #[error("the proof's input is signed by another key than a required issuer's")]
     OtherIssuer,
     /// It is about someone else.
     #[error("the proof's input is attested for another subject than the required one")]
@@ -58,7 +59,7 @@ impl Trust {
     /// The trusted issuer who vouches for an input on which `signed` is the signature, if any.
     pub fn voucher(&self, signed: Option<&Signed>) -> Result<&Issuer, Distrust> {
         let signed = signed.ok_or(Distrust::Unattested)?;
-        let issuer = self.signer(signed).ok_or(Distrust::OtherIssuer)?;
+        let issuer = self.find(&signed.issuer).ok_or(Distrust::OtherIssuer)?;
         if self.subject.as_ref().is_some_and(|subject| *subject != signed.subject) {
             Err(Distrust::OtherSubject)
         } else if signed.is_expired {
@@ -68,8 +69,8 @@ impl Trust {
         }
     }
 
-    /// The trusted issuer with the signer's key, whether or not the attestation still counts.
-    pub fn signer(&self, signed: &Signed) -> Option<&Issuer> {
-        self.issuers.iter().find(|issuer| issuer.key.to_string() == signed.issuer)
+    /// The trusted issuer with this key, which is in hexadecimal.
+    pub fn find(&self, key: &str) -> Option<&Issuer> {
+        self.issuers.iter().find(|issuer| issuer.key.to_string() == key)
     }
 }

@@ -74,7 +74,7 @@ impl Attest {
     fn attest_one(&self, output: Output) -> Result<()> {
         let sources = [&self.model.model, &self.key].into_iter().flatten();
         let mut outputs = Outputs::new(sources.chain([&self.input, &self.issuer]));
-        let file = outputs.add(&self.output, Holds::Secret)?;
+        let file = outputs.add_new(&self.output, Holds::Secret)?;
         let attester = self.attester()?;
         let input = self.encoding.load_input(&self.input, attester.input())?;
         let subject = self.subject.as_deref().unwrap_or_default();
@@ -100,10 +100,16 @@ impl Attest {
         );
         let data = DataPath::new(&self.input)?;
         let charset = self.encoding.charset();
-        let Issued { total, problems, first_problem, passed_over } =
+        let Issued { total, problems, first_problem, repeated_subjects, passed_over } =
             attester.attest_table(data.path(), charset, column, self.expires, &self.output)?;
         for part in passed_over {
             note(format!("Passed over {part}."));
+        }
+
+        if repeated_subjects > 0 {
+            note(format!(
+                "Rows that repeat a subject: {repeated_subjects}. A verifier cannot tell those holders apart."
+            ));
         }
 
         let attested = total - problems;

@@ -3,7 +3,8 @@ use super::{
     prove::ProveOptions,
 };
 use crate::{
-    Prover,
+    Disclosure, Prover,
+    attest::{Attester, Date, IssuerSecret},
     compute::{self, Gpu, Vectors},
     field::Fp,
     input::{self, InputKind},
@@ -34,6 +35,14 @@ pub(super) struct Bench {
     /// Runs of each measurement. Slow ones stop after three runs and three seconds.
     #[arg(long, default_value = "21")]
     runs: NonZeroU32,
+}
+
+/// What attestation adds: times as ratios, and bytes without a subject.
+#[derive(Clone, Copy, serde::Serialize)]
+struct Attested {
+    prove: f64,
+    verify: f64,
+    bytes: usize,
 }
 
 impl Bench {
@@ -77,6 +86,7 @@ impl Bench {
             Requirements { allow_unsealed: true, allow_residue: true, ..Default::default() },
         );
         let verify_ms = self.median_ms(|| Ok(verifier.verify(&proof, &required)?))?;
+        let attested = self.attested(&cpu, &verifier, &required, &inputs[0], &disclosure)?;
         let batch =
             inputs.concat().repeat(INFERENCE_BYTES.div_ceil(inputs.concat().len()).min(160));
         let samples = batch.len() / model.input().bytes();
@@ -94,6 +104,10 @@ impl Bench {
         lines.extend(adapter.iter().map(|adapter| format!("adapter: {adapter}")));
         lines.extend(prove_ms.iter().map(|(name, &ms)| time(&format!("prove, {name}"), ms)));
         lines.extend([time("set-up, once", setup_ms), time("verify", verify_ms)]);
+        if let Some(Attested { prove, verify, bytes }) = attested {
+            let times = format!("{prove:>9.3} times as long to prove, {verify:.3} to verify");
+            lines.push(format!("{:<20}{times}, and {bytes} more bytes", "attested"));
+        }
         lines.push(format!(
             "{:<20}{yardstick_ms:>9.1} ms (pasta_curves: {})",
             "yardstick",
@@ -106,23 +120,71 @@ impl Bench {
         let json = json!({
             "prove_ms": prove_ms, "verify_ms": verify_ms, "proof_bytes": bytes, "yardstick_ms": yardstick_ms,
             "yardstick_arithmetic": pasta_curves::BACKEND, "setup_ms": setup_ms, "inferences_per_second": per_second,
-            "rows": rows, "threads": threads, "vectors": vectors, "adapter": adapter,
+            "rows": rows, "threads": threads, "vectors": vectors, "adapter": adapter, "attested": attested,
         });
         output.result(json, lines)
     }
 
-    fn median_ms<T>(&self, mut work: impl FnMut() -> Result<T>) -> Result<f64> {
-        work()?;
-        let mut times = Vec::new();
-        while times.len() < self.runs.get() as usize
-            && (times.len() < 3 || times.iter().sum::<f64>() < 3000.0)
-        {
+    /// `None` for an unsealed prover.
+    fn attested(
+        &self,
+        prover: &Prover,
+        verifier: &Verifier,
+        required: &Requirements,
+        input: &[u8],
+        disclosure: &Disclosure,
+    ) -> Result<Option<Attested>> {
+        let circuit = prover.circuit();
+        if !circuit.variant().sealed {
+            return Ok(None);
+        }
+        let secret = IssuerSecret::generate()?;
+        let attester = Attester::covering(circuit.model(), &secret, circuit.variant().lookup)?;
+        let credential = attester.attest(input, "", Some(Date::today()))?;
+        let plain = || prover.prove(input, disclosure);
+        let attested = || prover.prove_attested(&credential, disclosure);
+        let proofs = [plain()?.proof, attested()?.proof];
+        let verify = |proof| verifier.verify(proof, required);
+        Ok(Some(Attested {
+            prove: self.median_ratio(plain, attested)?,
+            verify: self.median_ratio(|| verify(&proofs[0]), || verify(&proofs[1]))?,
+            bytes: proofs[1].to_bytes().len() - proofs[0].to_bytes().len(),
+        }))
+    }
+
+    /// Takes turns, so that a machine's changing load cancels out of a small difference.
+    fn median_ratio<T, E>(
+        &self,
+        base: impl Fn() -> Result<T, E>,
+        other: impl Fn() -> Result<T, E>,
+    ) -> Result<f64, E> {
+        let time = |work: &dyn Fn() -> Result<T, E>| {
             let start = Instant::now();
             black_box(work()?);
-            times.push(milliseconds(start));
+            Ok(milliseconds(start))
+        };
+        self.median(|| Ok(time(&other)? / time(&base)?))
+    }
+
+    fn median_ms<T>(&self, mut work: impl FnMut() -> Result<T>) -> Result<f64> {
+        work()?;
+        self.median(|| {
+            let start = Instant::now();
+            black_box(work()?);
+            Ok(milliseconds(start))
+        })
+    }
+
+    fn median<E>(&self, mut measure: impl FnMut() -> Result<f64, E>) -> Result<f64, E> {
+        let start = Instant::now();
+        let mut values = Vec::new();
+        while values.len() < self.runs.get() as usize
+            && (values.len() < 3 || milliseconds(start) < 3000.0)
+        {
+            values.push(measure()?);
         }
-        times.sort_by(f64::total_cmp);
-        Ok(times[times.len() / 2])
+        values.sort_by(f64::total_cmp);
+        Ok(values[values.len() / 2])
     }
 
     /// halo2's MSM of 1,024 random scalars on one thread, by which figures scale across machines.

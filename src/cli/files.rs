@@ -1,7 +1,7 @@
 //! Reads the files that the command line names, where `-` is standard input.
 
 use crate::{
-    attest::Credential,
+    attest::{Credential, Held},
     disk,
     format::FileKind,
     input::{Charset, InputKind},
@@ -61,12 +61,6 @@ impl TextEncoding {
             _ => anyhow::Ok(Held::Plain(kind.read_as(bytes, self.charset())?)),
         })
     }
-}
-
-/// An input, with or without an issuer's word for it.
-pub(super) enum Held {
-    Plain(Vec<u8>),
-    Attested(Credential),
 }
 
 /// Reads a file, or standard input for `-`, and parses it.

@@ -1,10 +1,11 @@
 use super::{
     columns,
-    files::{self, DataPath, Held, ModelChoice, TextEncoding},
+    files::{self, DataPath, ModelChoice, TextEncoding},
     output::{Output, list, note},
     quality::by_class,
 };
 use crate::{
+    attest::Held,
     classifier::{Answer, Classifier, PredictError, Predictions},
     disk::{Holds, Outputs},
     input::{Source, Split},
@@ -102,10 +103,8 @@ impl Predict {
         let saved_input = outputs.add_optional(self.save_input.as_deref(), Holds::Secret)?;
         let classifier = self.model.load_classifier()?;
         let input = match (self.encoding.load_held(&self.input, classifier.input())?, &classifier) {
+            (held, Classifier::Weightless(model)) => held.checked_input(model)?.to_vec(),
             (Held::Plain(input), _) => input,
-            (Held::Attested(credential), Classifier::Weightless(model)) => {
-                credential.checked_input(model)?.to_vec()
-            }
             (Held::Attested(_), _) => bail!("a credential is for a model that can be proved"),
         };
         if let Some(file) = saved_input {

@@ -2,11 +2,12 @@ use super::{
     attest,
     bound::BoundFlags,
     class::WantedClass,
-    files::{Held, ModelChoice, TextEncoding},
+    files::{ModelChoice, TextEncoding},
     output::{self, Output, note},
 };
 use crate::{
     Prover,
+    attest::Held,
     circuit::{Lookup, Variant},
     disk::Outputs,
     model::{BoundError, Readout},

@@ -65,10 +65,13 @@ impl Outputs {
         Ok(destination)
     }
 
-    /// As [`Outputs::add`], for a file that may replace nothing.
+    /// As [`Outputs::add`], for a file that may replace nothing but an empty one.
     pub fn add_new(&mut self, path: &Path, holds: Holds) -> Result<Destination, DiskError> {
-        let destination = self.add(path, holds)?;
-        if path.exists() { Err(DiskFault::Occupied.at(path)) } else { Ok(destination) }
+        let destination = self.reserve(path, holds)?;
+        match destination.check_replaceable()? {
+            None | Some(Contents::Empty) => Ok(destination),
+            Some(_) => Err(DiskFault::Occupied.at(path)),
+        }
     }
 
     /// As [`Outputs::add`], for an output that may not have been asked for.

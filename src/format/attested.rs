@@ -58,6 +58,7 @@ pub(crate) struct Terms {
 #[derive(Serialize)]
 pub(crate) struct SignedTerms {
     pub(crate) model: [u8; 32],
+    pub(crate) reading: [u8; 32],
     pub(crate) k: u32,
     pub(crate) commitment: [u8; 32],
     pub(crate) terms: Terms,

@@ -36,7 +36,7 @@ pub struct Raw {
 }
 
 impl Raw {
-    /// A row's cell in a [`Source::column`].
+    /// A row's cell in a [`Source::unread_column`].
     pub fn cell(&self, column: usize) -> &str {
         self.row.as_ref().map_or("", |row| row.cell(column))
     }
@@ -137,10 +137,10 @@ impl Source {
         self.rows().map(Rows::passed_over).unwrap_or_default()
     }
 
-    /// Where in a table's rows the column with this name is.
-    pub fn column(&self, name: &str) -> Result<usize, DataError> {
+    /// Where in a table's rows the column with this name is. The model must not read it.
+    pub fn unread_column(&self, name: &str) -> Result<usize, DataError> {
         let rows = self.rows().ok_or_else(|| DataError::NotATable(self.kind.clone()))?;
-        rows.column(name).map_err(at(&self.path))
+        rows.unread_column(name).map_err(at(&self.path))
     }
 
     /// Whether each sample is a file, which its number alone would not tell.
@@ -187,6 +187,14 @@ impl Source {
                 rows.input(row).map_err(at(&self.path))
             }
         }
+    }
+
+    /// As [`Source::input`], but only if no other sample has a say in it.
+    pub fn input_alone(&self, index: usize, raw: &Raw) -> Result<Vec<u8>, DataError> {
+        if let (Some(rows), Some(row)) = (self.rows(), &raw.row) {
+            rows.check_stands_alone(row).map_err(at(&self.path))?;
+        }
+        self.input(index, raw)
     }
 
     /// Every sample's label, unless this is a table, whose rows bring their own.

@@ -1,10 +1,10 @@
 //! One statement with halo2's proof of it: a whole single proof, or a part of an aggregate.
 
-use super::statement::{Statement, stored::Versioned};
-use crate::{
-    attest::Tie,
-    format::{FileKind, FormatError, Stored, attested, require_same, v1, v2},
+use super::{
+    attestation::Tie,
+    statement::{Statement, stored::Versioned},
 };
+use crate::format::{FileKind, FormatError, Stored, attested, require_same, v1, v2};
 
 /// Every circuit writes more than this for a chunk, and this again for each input. Requiring it
 /// keeps a file of junk from taking many times its size in memory.

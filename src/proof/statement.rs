@@ -2,8 +2,8 @@
 
 pub(super) mod stored;
 
+use super::attestation::Attestation;
 use crate::{
-    attest::Attestation,
     circuit::{self, Lookup, Variant},
     field::Fp,
     format::{Digest, Stored},

@@ -2,8 +2,9 @@
 
 use super::{Disclosure, ProveError, Proved, Prover, Setting, fresh_rng};
 use crate::{
-    attest::{AttestError, Credential, Tie},
+    attest::{AttestError, Credential},
     field::Fp,
+    proof::Tie,
 };
 use ff::Field;
 
@@ -19,7 +20,8 @@ impl Prover {
             return Err(AttestError::Unsealed.into());
         }
         let input = credential.input(self.circuit.model())?;
-        let (attestation, issuers_blind) = credential.attestation(layout.k)?;
+        let (attestation, issuers_blind) =
+            credential.attestation(self.circuit.model(), layout.k)?;
         let commitment = attestation.commitment;
         let setting = Setting { place: None, attestation: Some(attestation) };
         let mut proved = self.prove_chunks(&[&[input]], disclosure, &setting, fresh_rng).await?;

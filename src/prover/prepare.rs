@@ -2,10 +2,9 @@
 
 use super::{column::Blinding, error::ProveError, task::Task};
 use crate::{
-    attest::Attestation,
     circuit::{Circuit, Variant},
     model::{Bound, BoundError, Prediction, Readout},
-    proof::{Claim, MAX_CHUNK_CLAIMS, MAX_MESSAGE_BYTES, Opening, Place, Statement},
+    proof::{Attestation, Claim, MAX_CHUNK_CLAIMS, MAX_MESSAGE_BYTES, Opening, Place, Statement},
 };
 use rand_chacha::{ChaCha20Rng, rand_core::SeedableRng};
 use rayon::prelude::*;

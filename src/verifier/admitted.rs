@@ -4,7 +4,7 @@ use super::rejection::Rejection;
 use crate::{
     circuit::Layout,
     model::Readout,
-    proof::{Chunk, MAX_CHUNK_CLAIMS, MAX_MESSAGE_BYTES, Place, Proof, Statement},
+    proof::{Chunk, MAX_CHUNK_CLAIMS, MAX_MESSAGE_BYTES, Place, Proof, Scope, Statement},
     proof_system::params,
 };
 use halo2_proofs::{
@@ -21,6 +21,8 @@ pub(super) struct Admitted<'a> {
     pub(super) layout: Layout,
     pub(super) key: Arc<VerifyingKey<EqAffine>>,
     pub(super) readout: Arc<Readout>,
+    /// The verifier's own, if the proof is attested.
+    pub(super) scope: Option<Scope>,
 }
 
 impl Admitted<'_> {
@@ -49,10 +51,9 @@ impl Admitted<'_> {
             && self.check_attestation(chunk).is_ok()
     }
 
-    /// The model and the layout are the verifier's own, so a signature for any other fails.
     fn check_attestation(&self, chunk: &Chunk) -> Result<(), Rejection> {
         let Some(attestation) = &chunk.statement.attestation else { return Ok(()) };
-        if !attestation.is_signed_for(chunk.statement.model, self.layout.k) {
+        if !self.scope.is_some_and(|scope| attestation.is_signed_for(scope)) {
             return Err(Rejection::FalseSignature);
         }
         match &chunk.tie {

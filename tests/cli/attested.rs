@@ -91,7 +91,8 @@ fn a_folder_is_judged_entry_by_entry() {
     let desk = desk();
     let link = desk.ok("prove ada.credential --model ram.wnn -o ada.proof")["link"].clone();
     desk.write("entries/ada.txt", link.as_str().unwrap());
-    desk.write("entries/ada.proof", desk.read("ada.proof"));
+    desk.ok("prove ada.credential --model ram.wnn -o again.proof");
+    desk.write("entries/ada.proof", desk.read("again.proof"));
     desk.write("entries/plain.proof", desk.read("ram.proof"));
     desk.write("entries/untied.proof", desk.read("ada.proof"));
     desk.damage("entries/untied.proof", 31);
@@ -101,6 +102,7 @@ fn a_folder_is_judged_entry_by_entry() {
     let entries = report["entries"].as_array().unwrap().iter();
     let subjects: Vec<_> = entries.map(|entry| entry["subject"].as_str()).collect();
     assert_eq!(subjects, [Some("Ada"), Some("Ada"), None, None]);
+    assert_eq!(report["repeated_seals"], json!([["ada.proof", "ada.txt"]]));
     assert_eq!(report["secrets"], json!(["stray"]));
 }
 
@@ -121,6 +123,7 @@ fn credentials_and_issuers_secrets_get_the_care_of_openings() {
         desk.fails(&format!("{ATTEST} stranger.secret -o {name}"), "would be lost");
         desk.fails(&format!("key ram.wnn -o {name}"), "would be lost");
     }
+    desk.fails(&format!("{ATTEST} bank.secret -o bank.pub"), "would be lost");
     desk.ok("prove-batch pets.csv --model table.wnn --limit 1 -o proofs");
     desk.fails(&format!("{ATTEST} bank.secret -o proofs/ada.credential"), "to be shared");
     desk.fails("issuer new -o proofs/bank", "to be shared");
@@ -147,6 +150,7 @@ fn a_whole_table_gets_a_credential_for_each_good_row() {
     let attest = "attest rows.csv --model table.wnn --issuer bank.secret -o out";
     desk.fails(attest, "--subject-column");
     desk.fails(&format!("{attest} --subject-column name"), "no column");
+    desk.fails(&format!("{attest} --subject-column weight"), "must not show");
     assert!(!desk.path("out").exists());
 
     let report = desk.expect(1, &format!("{attest} --subject-column owner"));
@@ -169,5 +173,65 @@ fn a_whole_table_gets_a_credential_for_each_good_row() {
     {
         use std::os::unix::fs::PermissionsExt;
         assert_eq!(desk.path("out").metadata().unwrap().permissions().mode() & 0o777, 0o700);
+    }
+}
+
+/// With a model of the example's loans, whose dates are ISO's.
+fn lender() -> Desk {
+    let desk = desk();
+    desk.write("loans.csv", include_str!("../../examples/loans.csv"));
+    desk.ok("train loans.csv --label late -o risk.wnn");
+    desk
+}
+
+#[test]
+fn no_row_changes_what_is_signed_for_another() {
+    let desk = lender();
+    let rows = [
+        "name,income,card_used,opened,region",
+        r#"Ada,"$90,000",12%,2017-03-01,North"#,
+        r#"Bob,"$1.000,50",12%,2017-03-01,North"#,
+    ];
+    desk.write("rows.csv", rows.join("\n"));
+    desk.expect(
+        1,
+        "attest rows.csv --model risk.wnn --issuer bank.secret --subject-column name -o out",
+    );
+    assert!(!desk.path("out/000000.credential").exists());
+    assert!(desk.text("out/index.csv").contains("other rows would give another value"));
+}
+
+#[test]
+fn a_key_with_another_models_digest_gets_nothing_signed_for_that_model() {
+    let desk = lender();
+    desk.write("other.csv", desk.text("loans.csv").replace("\"$", "\"$1"));
+    desk.ok("train other.csv --label late -o other.wnn");
+    for name in ["risk", "other"] {
+        desk.ok(&format!("key {name}.wnn -o {name}.key"));
+    }
+    let mut false_key = desk.read("other.key");
+    false_key[5..37].copy_from_slice(&desk.read("risk.key")[5..37]);
+    desk.write("false.key", false_key);
+    desk.write("eve.csv", "income,card_used,opened,region\n$90000,12%,2017-03-01,North");
+    for key in ["risk", "false"] {
+        desk.ok(&format!(
+            "attest eve.csv --key {key}.key --issuer bank.secret -o {key}.credential"
+        ));
+    }
+    desk.ok("prove risk.credential --model risk.wnn -o eve.proof");
+    desk.ok("verify eve.proof --key risk.key --issuer bank.pub");
+    desk.fails("prove false.credential --model risk.wnn -o false.proof", "false key file");
+}
+
+#[test]
+fn a_released_table_model_and_its_key_agree_on_what_was_signed() {
+    let desk = desk();
+    desk.ok("key table.wnn -o table.key");
+    desk.write("row.csv", "weight,height,coat\n52.4,66.4,curly");
+    for (number, trusted) in ["--model table.wnn", "--key table.key"].into_iter().enumerate() {
+        desk.ok(&format!("attest row.csv {trusted} --issuer bank.secret -o {number}.credential"));
+        desk.ok(&format!("prove {number}.credential --model table.wnn -o {number}.proof"));
+        desk.ok(&format!("verify {number}.proof --key table.key --issuer bank.pub"));
+        desk.ok(&format!("verify {number}.proof --model table.wnn --issuer bank.pub"));
     }
 }

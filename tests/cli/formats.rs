@@ -114,6 +114,24 @@ fn version_2_files_keep_their_bytes_keys_and_proofs() {
     desk.ok("verify v2/two.proof --key v2/two.key --at-most 25% --of small");
 }
 
+/// The second proof's tie is halved, and the link is short.
+#[test]
+fn attested_files_still_verify_and_prove() {
+    let desk = Desk::new();
+    let trust = "--issuer v3/bank.pub --subject Zoë";
+    desk.ok(&format!("verify v3/two.proof --key v2/two.key --at-most 25% --of small {trust}"));
+    desk.ok(&format!("verify v3/halved.proof --model many-bloom.wnn --lookup residue {trust}"));
+    desk.ok(&format!("verify v3/earlier.link {trust}"));
+
+    desk.ok(
+        "attest seven.png --model ram.wnn --issuer v3/bank.secret --subject Zoë -o new.credential",
+    );
+    for (name, model) in [("new", "ram.wnn"), ("v3/two", "v2/two.wnn")] {
+        desk.ok(&format!("prove {name}.credential --model {model} -o {name}-again.proof"));
+        desk.ok(&format!("verify {name}-again.proof --model {model} {trust}"));
+    }
+}
+
 const HALF_DONE: &str = "prove-batch many-rows.csv --model many-ram.wnn --message pinned";
 
 #[test]

@@ -3,7 +3,8 @@
 use super::*;
 use crate::{
     field::Fp,
-    proof::Chunk,
+    input::InputKind,
+    proof::{Chunk, Scope},
     proof_system::params,
     prover::{self, Setting, fresh_rng},
 };
@@ -31,7 +32,7 @@ impl Scene {
     }
 
     fn attestation(&self) -> (Attestation, Fp) {
-        self.credential.attestation(self.layout().k).unwrap()
+        self.credential.attestation(&self.model, self.layout().k).unwrap()
     }
 
     /// Follows the protocol, but for this input and attestation, whatever was signed.
@@ -78,7 +79,8 @@ fn a_signature_cannot_be_moved_to_other_terms_or_another_commitment() {
     let k = scene.layout().k;
     let input = inputs(&scene.model, 1, 1);
     let own = Attester::new(&scene.model, &IssuerSecret::generate().unwrap()).unwrap();
-    let (own, own_blind) = own.attest(&input, "Ada", None).unwrap().attestation(k).unwrap();
+    let (own, own_blind) =
+        own.attest(&input, "Ada", None).unwrap().attestation(&scene.model, k).unwrap();
     let (true_one, blind) = scene.attestation();
     let with_terms = |terms| (Attestation { terms, ..true_one.clone() }, blind);
     let terms = || true_one.terms.clone();
@@ -104,17 +106,17 @@ fn a_signature_cannot_be_moved_to_other_terms_or_another_commitment() {
 }
 
 #[test]
-fn a_signature_for_another_size_of_circuit_does_not_count() {
+fn a_signature_for_another_size_of_circuit_or_way_of_reading_does_not_count() {
     let scene = Scene::new(small(0));
-    let (mut attestation, blind) = scene.attestation();
-    let message = attestation.terms.message(
-        scene.model.digest(),
-        scene.layout().k + 1,
-        attestation.commitment,
-    );
-    attestation.signature = scene.secret.sign(&message);
-    let forged = scene.forge(&scene.credential.input, (attestation, blind));
-    assert_eq!(scene.rejection(forged), Some(Rejection::FalseSignature));
+    let scope = Scope::of(&scene.model, scene.layout().k);
+    let reading = InputKind::Picture { width: 1, height: 1, colour: true }.digest();
+    for scope in [Scope { k: scope.k + 1, ..scope }, Scope { reading, ..scope }] {
+        let (mut attestation, blind) = scene.attestation();
+        attestation.signature =
+            scene.secret.sign(&attestation.terms.message(scope, attestation.commitment));
+        let forged = scene.forge(&scene.credential.input, (attestation, blind));
+        assert_eq!(scene.rejection(forged), Some(Rejection::FalseSignature));
+    }
 }
 
 #[test]
@@ -162,7 +164,7 @@ fn a_change_can_hide_in_no_row_but_a_blinding_row() {
         let point = halo2_proofs::pasta::EqAffine::from_bytes(&attestation.commitment).unwrap();
         attestation.commitment = (point - params::bases(layout.k, row..row + 1)[0]).to_bytes();
         let message =
-            attestation.terms.message(scene.model.digest(), layout.k, attestation.commitment);
+            attestation.terms.message(Scope::of(&scene.model, layout.k), attestation.commitment);
         attestation.signature = scene.secret.sign(&message);
 
         let setting = Setting { place: None, attestation: Some(attestation.clone()) };

@@ -151,7 +151,7 @@ impl<'a> Shown<'a> {
         }
         for files in repeated_seals {
             let files: Vec<_> = files.iter().map(|file| quoted(file)).collect();
-            lines.push(format!("Repeated seal, so one input: {}", files.join(", ")));
+            lines.push(format!("Repeated seal or attestation, so one input: {}", files.join(", ")));
         }
         for Gap { first, last } in gaps {
             let end = if first == last { String::new() } else { format!(" to {}", quoted(last)) };

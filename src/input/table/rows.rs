@@ -4,6 +4,7 @@ use super::{
     cell::tidy,
     error::{Problem, TableError, fail},
     grid::Grid,
+    habits::Habits,
     label::is_label,
     places::{Names, Places},
     reader::{Read, Reader},
@@ -59,14 +60,17 @@ impl Rows {
         self.grid.passed_over()
     }
 
-    /// The place of the one column that has this name.
-    pub(in crate::input) fn column(&self, name: &str) -> Result<usize, TableError> {
+    /// The place of the one column that has this name, which the model must not read.
+    pub(in crate::input) fn unread_column(&self, name: &str) -> Result<usize, TableError> {
         let column = Column { position: 0, name: Some(name.to_owned()) };
         if !self.places.has_header {
             return fail(format!("there is no header, and so no column {column}"));
         }
         match Names::of(&self.grid.head[0], self.grid.width).all(&column) {
             [] => fail(format!("the header has no column {column}")),
+            [place] if self.places.features.contains(place) => {
+                fail(format!("the model reads the column {column}, which proofs must not show"))
+            }
             &[place] => Ok(place),
             _ => fail(format!("two columns are named {column}; rename one")),
         }
@@ -83,6 +87,21 @@ impl Rows {
     pub(in crate::input) fn input(&self, row: &Row) -> Result<Vec<u8>, TableError> {
         let Read { bytes, problems } = self.read(row)?;
         if problems.is_empty() { Ok(bytes) } else { Err(TableError::Refused(row.line, problems)) }
+    }
+
+    /// Fails if other rows' decimal marks or dates turn a cell into another value than it has alone.
+    pub(in crate::input) fn check_stands_alone(&self, row: &Row) -> Result<(), TableError> {
+        let cells = self.places.features.iter().map(|&at| (at, row.cell(at)));
+        let alone = self.reader.read(cells, &Habits::default()).bytes;
+        // A cell that is unclear alone has no bytes, and only its table can settle it.
+        let is_alike = |(&alone, among_others): (&u8, u8)| alone == 0 || alone == among_others;
+        if alone.iter().zip(self.read(row)?.bytes).all(is_alike) {
+            return Ok(());
+        }
+        fail(format!(
+            "line {} has a number or a date that other rows would give another value; write dates as 2030-12-31, and numbers with one decimal mark throughout",
+            row.line
+        ))
     }
 
     /// `None` if it has no label. Where none is needed, it has an empty one.

@@ -1,8 +1,7 @@
 //! A statement, to and from its stored forms.
 
-use super::{Claim, Place, Statement};
+use super::{Attestation, Claim, Place, Statement};
 use crate::{
-    attest::Attestation,
     format::{Digest, FileKind, FormatError, attested, v1, v2},
     model::{Bound, Limit},
 };

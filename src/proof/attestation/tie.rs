@@ -131,3 +131,35 @@ impl Tie {
         Some(params::combine(&scalars, &points))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Proof, circuit::Memory};
+
+    /// With the factors known before the cross terms, any one of those could make up for a false tie.
+    #[test]
+    fn no_cross_term_can_be_chosen_after_its_factor() {
+        let proof =
+            Proof::from_bytes(include_bytes!("../../../tests/fixtures/v1/ram.proof")).unwrap();
+        let chunk = &proof.chunks()[0];
+        let layout = Layout {
+            k: 8,
+            lanes: 1,
+            variant: Default::default(),
+            memory: Memory::Table { words: 19 },
+        };
+        let identity = [0; 32];
+        let nonces = Eq::from(bases(layout)[0]);
+        let blank = Tie { challenge: challenge(chunk, nonces), elements: vec![identity; 9] };
+        let excess = blank.commitment_to_nonces(chunk, layout, &identity).unwrap() - nonces;
+
+        for at in 0..6 {
+            let [factor, inverse] =
+                factors(blank.challenge, &blank.elements[..at / 2 * 2 + 2]).unwrap();
+            let mut forged = blank.clone();
+            forged.elements[at] = (excess * [factor, inverse][at % 2]).to_bytes();
+            assert!(!forged.holds(chunk, layout, &identity));
+        }
+    }
+}
