@@ -1,6 +1,7 @@
 /**
  * What a model reads:
  * - a picture file's bytes (PNG, JPEG, WebP, BMP, GIF), or exactly the model's input bytes;
+ * - a credential's bytes, which hold an input that an issuer has signed;
  * - pen strokes, as `[x, y]` points in any unit with y pointing down;
  * - RGBA pixels, such as a canvas's `ImageData`;
  * - for a table model, one row as CSV or JSON text.
@@ -69,6 +70,27 @@ export interface Proved extends Result {
   backend: "cpu" | "gpu";
 }
 
+export interface Issuer {
+  /** What `attest` signs with. Whoever has it can vouch in this issuer's name. */
+  secret: Uint8Array;
+  /** The `.pub` file, for verifiers. */
+  public: string;
+}
+
+/** One or more `.pub` files. */
+export type IssuerFile = string | Uint8Array;
+
+export interface AttestOptions extends PredictOptions {
+  /** The issuer's secret. */
+  issuer: Uint8Array;
+  /** Whom or what the input is about, up to 256 bytes. Every proof shows it. */
+  subject?: string;
+  /** The last day on which it counts, in UTC, such as `"2030-12-31"`. */
+  expires?: string;
+  /** `"residue"` covers proofs made with that option too, which blocks the thread for long. */
+  lookup?: "packed" | "residue";
+}
+
 /** A {@link Bound} is required of the proof. A tighter one meets it, and so does a value within it. */
 export interface VerifyOptions extends PredictOptions, Bound {
   /** A key file, to use instead of a model. */
@@ -79,6 +101,10 @@ export interface VerifyOptions extends PredictOptions, Bound {
   label?: string;
   /** Require this message. */
   message?: string;
+  /** Require that one of these issuers vouches for the input. Without this, a signature counts for nothing. */
+  issuer?: IssuerFile | IssuerFile[];
+  /** Require that the issuer signed the input as being about this subject. */
+  subject?: string;
   /** Require that this opening is the proof's. */
   opening?: Uint8Array;
   /** How many inputs the proof must be about. The default is 1, so an aggregate needs this. */
@@ -105,6 +131,16 @@ export interface Accepted extends Partial<Claim> {
   model: string;
   message: string;
   sealed: boolean;
+  /** Whether some key has signed the input. Anyone can sign, so act only on `vouched`. */
+  signed: boolean;
+  /** Whether one of the required issuers vouches for the input. Only then are the next four present. */
+  vouched: boolean;
+  /** That issuer's key, in hexadecimal. */
+  issuer?: string;
+  /** What your own file calls that issuer. */
+  issuerName?: string;
+  subject?: string;
+  expires?: string;
   /** The bound that every input meets, if that is what was proved. */
   bound?: Bound;
   /** One for each input. Only an aggregate has more than one. */
@@ -125,6 +161,12 @@ export function predict(input: Input, options?: PredictOptions): Promise<Predict
 
 /** Proves the class or value of one input, or a bound on it, on the calling thread. */
 export function prove(input: Input, options?: ProveOptions): Promise<Proved>;
+
+/** Makes a pair of keys, with which to vouch for inputs. `name` goes in the public file. */
+export function newIssuer(name?: string): Promise<Issuer>;
+
+/** Signs an input, and gives a credential, which is as secret as the input. `prove` takes it. */
+export function attest(input: Input, options: AttestOptions): Promise<Uint8Array>;
 
 /** Checks a proof file or a link. A false proof is a verdict; one that cannot be read throws. */
 export function verify(proof: Uint8Array | string, options?: VerifyOptions): Promise<Accepted | Rejected>;

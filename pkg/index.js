@@ -124,6 +124,29 @@ export async function prove(input, options = {}) {
   };
 }
 
+/** @type {typeof api.newIssuer} */
+export async function newIssuer(name = "") {
+  const [secret, text] = await prover({ task: { newissuer: name } });
+  return { secret, public: text };
+}
+
+/** @type {typeof api.attest} */
+export async function attest(input, options) {
+  const { model, issuer, subject = "", expires, lookup = "packed", ...others } = options;
+  refuse(others);
+  if (!(issuer instanceof Uint8Array)) throw new TypeError("issuer must be the bytes of an issuer's secret");
+  return prover({ model, task: { attest: { source: source(input), secret: issuer, subject, expires, lookup } } });
+}
+
+/**
+ * Issuers' public files as one text. With none it is empty, which the verifier refuses.
+ * @param {api.VerifyOptions["issuer"]} issuer
+ */
+function joined(issuer = []) {
+  const text = (/** @type {api.IssuerFile} */ file) => (typeof file === "string" ? file : new TextDecoder().decode(file));
+  return [issuer].flat().map(text).join("\n");
+}
+
 /**
  * @param {object} check
  * @param {Uint8Array | undefined} model
@@ -145,6 +168,8 @@ export async function verify(proof, options = {}) {
     atMost,
     of,
     message,
+    issuer,
+    subject,
     opening,
     count = 1,
     allowUnsealed = false,
@@ -152,6 +177,7 @@ export async function verify(proof, options = {}) {
     ...others
   } = options;
   refuse(others);
+  if (subject !== undefined && !issuer) throw new TypeError("a subject counts only with an issuer");
   if (model && key) throw new TypeError("give a model or a key, not both");
   if (lookup !== "packed" && lookup !== "residue") throw new TypeError('lookup must be "packed" or "residue"');
   const check = {
@@ -162,6 +188,8 @@ export async function verify(proof, options = {}) {
     label,
     bound: { atLeast, atMost, of },
     message,
+    issuers: "issuer" in options ? joined(issuer) : undefined,
+    subject,
     opening,
     count: String(count),
     allowUnsealed,
@@ -176,7 +204,8 @@ export async function verify(proof, options = {}) {
   const { accepted, rejected, unreadable } = answer;
   if (unreadable) throw new Error(unreadable.reason);
   if (rejected) return { accepted: false, reason: rejected.reason };
-  const { bound } = accepted;
+  const { bound, signed, vouched_by: issuerName } = accepted;
+  const vouched = issuerName !== undefined;
   return {
     accepted: true,
     ...accepted.claims[accepted.subject],
@@ -184,6 +213,9 @@ export async function verify(proof, options = {}) {
     message: accepted.message,
     bound: bound && present({ of: bound.of, atLeast: bound.at_least, atMost: bound.at_most }),
     sealed: accepted.sealed,
+    signed: signed !== undefined,
+    vouched,
+    ...(vouched && present({ issuer: signed.issuer, issuerName, subject: signed.subject, expires: signed.expires })),
     claims: accepted.claims,
     input: accepted.input,
     row: accepted.row,

@@ -3,7 +3,12 @@
 //! A proof that answers one was therefore made after it was asked. The asker must remember its
 //! challenges, since anyone can write a message that looks like a reply.
 
-use crate::{model::Model, verifier::Accepted};
+mod demand;
+#[cfg(test)]
+mod tests;
+
+use crate::{attest::Distrust, model::Model, verifier::Accepted};
+pub use demand::Demand;
 use percent_encoding::percent_decode_str;
 
 const PREFIX: &str = "#challenge";
@@ -12,12 +17,12 @@ const NONCE_DIGITS: usize = 32;
 /// A link names its model by this much of the digest.
 const MODEL_DIGITS: usize = 32;
 
-/// A request for a fresh proof of one class.
+/// A request for a fresh proof.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Challenge {
     nonce: String,
     model: String,
-    label: String,
+    demand: Demand,
     note: String,
 }
 
@@ -27,7 +32,7 @@ pub enum ChallengeError {
     /// Its link lacks a part.
     #[error("this challenge link is incomplete")]
     Incomplete,
-    /// It names another model, or a class that the model lacks.
+    /// It names another model, or a class or a bound that the model lacks.
     #[error("this challenge is for another model")]
     OtherModel,
 }
@@ -43,24 +48,26 @@ pub enum Reply {
     OtherTerms,
     /// It is about several inputs, among which its maker could pick.
     Several,
-    /// It is for another class than was asked for.
-    OtherClass,
+    /// It does not show the class or the bound that was asked for.
+    OtherResult,
+    /// The issuer who was asked for does not vouch for its input.
+    NotVouched(Distrust),
     /// It is all that was asked for, and so was made afterwards.
     Answers,
 }
 
 impl Challenge {
-    /// Asks for one of a model's classes. `nonce` must be random, and used only once.
+    /// Asks for a proof about a model. `nonce` must be random, and used only once.
     pub fn new(
         model: &Model,
-        label: &str,
+        demand: Demand,
         note: &str,
         nonce: [u8; NONCE_DIGITS / 2],
     ) -> Result<Self, ChallengeError> {
         let challenge = Self {
             nonce: format!("{:0NONCE_DIGITS$x}", u128::from_be_bytes(nonce)),
             model: short_digest(model),
-            label: label.to_owned(),
+            demand,
             note: note.trim().to_owned(),
         };
         challenge.check(model)?;
@@ -83,17 +90,25 @@ impl Challenge {
         let (label, rest) = text.split_once("&message")?;
         let (note, rest) = rest.split_once("&model")?;
         // The nonce comes last, so that a link that has been cut short lacks it.
-        let (model, rest) = rest.split_once("&nonce")?;
+        let (fields, rest) = rest.split_once("&nonce")?;
+        let mut fields = fields.split('&');
+        let model = fields.next()?;
         // Quoted-printable mail writes each `=` as `=3D`. Our hexadecimal has no capitals.
         let escape = if model.starts_with("3D") { "3D" } else { "" };
         let value = |field: &str| {
             let encoded = field.strip_prefix(escape)?.replace('+', " ");
             Some(percent_decode_str(&encoded).decode_utf8_lossy().into_owned())
         };
+        let mut demand = Demand { label: value(label)?, ..Demand::default() };
+        for field in fields {
+            let (index, name) =
+                Demand::FIELDS.iter().enumerate().find(|(_, name)| field.starts_with(**name))?;
+            demand.read_field(index, value(&field[name.len()..])?)?;
+        }
         Some(Self {
             nonce: nonce_at_start(rest.strip_prefix(escape)?)?.to_owned(),
             model: value(model)?,
-            label: value(label)?,
+            demand,
             note: value(note)?,
         })
     }
@@ -101,9 +116,10 @@ impl Challenge {
     /// The end of the challenge's link, from its `#` on.
     pub fn fragment(&self) -> String {
         let fields = form_urlencoded::Serializer::new(String::new())
-            .append_pair("challenge", &self.label)
+            .append_pair("challenge", &self.demand.label)
             .append_pair("message", &self.note)
             .append_pair("model", &self.model)
+            .extend_pairs(self.demand.fields())
             .append_pair("nonce", &self.nonce)
             .finish();
         format!("#{fields}")
@@ -111,8 +127,7 @@ impl Challenge {
 
     /// Fails unless a proof about `model` could answer this.
     pub fn check(&self, model: &Model) -> Result<(), ChallengeError> {
-        let has_class = !model.readout().is_value() && model.labels().contains(&self.label);
-        if self.model == short_digest(model) && has_class {
+        if self.model == short_digest(model) && self.demand.suits(model.readout()) {
             Ok(())
         } else {
             Err(ChallengeError::OtherModel)
@@ -124,9 +139,9 @@ impl Challenge {
         &self.nonce
     }
 
-    /// The name of the class that is asked for.
-    pub fn label(&self) -> &str {
-        &self.label
+    /// What a reply must show.
+    pub fn demand(&self) -> &Demand {
+        &self.demand
     }
 
     /// The asker's own words.
@@ -154,9 +169,10 @@ impl Reply {
             Self::OtherTerms
         } else if accepted.claims.len() > 1 {
             Self::Several
-        } else if accepted.claims.iter().any(|claim| claim.label.as_ref() != Some(&challenge.label))
-        {
-            Self::OtherClass
+        } else if !challenge.demand.is_shown_by(accepted) {
+            Self::OtherResult
+        } else if let Err(distrust) = challenge.demand.check_signed(accepted.signed.as_ref()) {
+            Self::NotVouched(distrust)
         } else {
             Self::Answers
         }
@@ -180,73 +196,4 @@ fn short_digest(model: &Model) -> String {
 
 fn nonce_at_start(text: &str) -> Option<&str> {
     text.get(..NONCE_DIGITS).filter(|nonce| nonce.bytes().all(|digit| digit.is_ascii_hexdigit()))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::model::{Filter, tests::Shape};
-
-    fn seven() -> Challenge {
-        Challenge::new(&Model::digits(), "7", " Zoë & #proof= ", [10; 16]).unwrap()
-    }
-
-    fn reply(label: &str) -> Accepted {
-        Accepted::of_digit(label, &seven().message(), None)
-    }
-
-    #[test]
-    fn a_link_holds_the_whole_challenge_or_is_refused() {
-        let fragment = seven().fragment();
-        assert!(fragment.starts_with("#challenge=7&message=Zo%C3%AB+%26+%23proof%3D&model="));
-        assert_eq!(Challenge::parse(&format!("{fragment}).")), Ok(seven()));
-        for end in 0..fragment.len() {
-            assert_eq!(Challenge::parse(&fragment[..end]), Err(ChallengeError::Incomplete));
-        }
-        let other = Shape::small(Filter::Ram).model(0);
-        assert_eq!(seven().check(&other), Err(ChallengeError::OtherModel));
-    }
-
-    #[test]
-    fn a_link_survives_mail() {
-        let challenge = seven();
-        let link = format!("https://example.org/{}", challenge.fragment());
-        let printable = link.replace('=', "=3D");
-        let breaks = ["\n", "\r\n> > ", "\n| ", "=\r\n", "%3E%20"];
-        for (link, line_break) in
-            [&link, &printable].into_iter().flat_map(|l| breaks.map(|b| (l, b)))
-        {
-            for width in 1..link.len() {
-                let lines: Vec<_> =
-                    link.as_bytes().chunks(width).map(String::from_utf8_lossy).collect();
-                let mail = format!("Try this:\n{}\n\nAda", lines.join(line_break));
-                assert_eq!(Challenge::parse(&mail).as_ref(), Ok(&challenge), "{mail}");
-            }
-        }
-        let escaped: String = form_urlencoded::byte_serialize(link.as_bytes()).collect();
-        for mail in [
-            link.replace('&', "&amp;"),
-            format!("{}… <{link}>", &link[..50]),
-            format!("https://safe.example/?url={escaped}&data=1"),
-        ] {
-            assert_eq!(Challenge::parse(&mail).as_ref(), Ok(&challenge), "{mail}");
-        }
-    }
-
-    #[test]
-    fn only_what_was_asked_for_answers() {
-        let judge = |accepted| {
-            Reply::to(&accepted, |nonce| Some(seven()).filter(|asked| asked.nonce == nonce))
-        };
-        let with_message = |message| Accepted { message, ..reply("7") };
-        assert_eq!(judge(reply("7")), Reply::Answers);
-        let claims = [reply("7").claims, reply("7").claims].concat();
-        assert_eq!(judge(Accepted { claims, ..reply("7") }), Reply::Several);
-        assert_eq!(judge(reply("1")), Reply::OtherClass);
-        assert_eq!(judge(Accepted { sealed: false, ..reply("7") }), Reply::OtherTerms);
-        assert_eq!(judge(Accepted { model: "0".repeat(64), ..reply("7") }), Reply::OtherTerms);
-        assert_eq!(judge(with_message(seven().message() + "!")), Reply::OtherTerms);
-        assert_eq!(judge(with_message(seven().message().replace("0a", "0b"))), Reply::Unknown);
-        assert_eq!(judge(with_message("hello".into())), Reply::Unrelated);
-    }
 }

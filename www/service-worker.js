@@ -11,8 +11,8 @@ const prefix = `zkwnn ${worker.registration.scope} `;
 const cacheName = prefix + BUILD.folder;
 // On a connection that is there but does not answer, the kept page is better than none.
 const PATIENCE_MS = 3000;
-// The host's default model, which it may add, change or remove with no new build.
-const SITE_MODEL = new URL("model.wnn", worker.registration.scope).href;
+// The host's default model and its issuers, which it may add, change or remove with no new build.
+const HOST_FILES = ["model.wnn", "issuers.txt"].map((name) => new URL(name, worker.registration.scope).href);
 // They take effect from the next visit. Reloading for them would hold a first verdict up.
 const ISOLATION = { "Cross-Origin-Opener-Policy": "same-origin", "Cross-Origin-Embedder-Policy": "require-corp" };
 
@@ -23,7 +23,7 @@ async function keepEverything() {
   await cache.addAll(BUILD.files);
   await cache.put("./", page);
   // Most sites have none.
-  await cache.add(SITE_MODEL).catch(() => {});
+  await Promise.allSettled(HOST_FILES.map((address) => cache.add(address)));
 }
 
 // This runs only once no tab uses an older build.
@@ -50,19 +50,20 @@ async function newest(address, keptAs) {
 }
 
 /** @param {FetchEvent} event */
-async function siteModel(event) {
-  const response = await newest(SITE_MODEL, SITE_MODEL);
+async function hostFile(event) {
+  const address = event.request.url;
+  const response = await newest(address, address);
   const cache = await caches.open(cacheName);
-  if (response.ok) event.waitUntil(cache.put(SITE_MODEL, response.clone()));
-  if (response.status === 404) event.waitUntil(cache.delete(SITE_MODEL));
-  return response.type === "opaqueredirect" ? fetch(SITE_MODEL) : response;
+  if (response.ok) event.waitUntil(cache.put(address, response.clone()));
+  if (response.status === 404) event.waitUntil(cache.delete(address));
+  return response.type === "opaqueredirect" ? fetch(address) : response;
 }
 
 /** @param {FetchEvent} event */
 async function answer(event) {
   const { request } = event;
   if (request.mode === "navigate") return newest(request.url, "./");
-  if (request.url === SITE_MODEL) return siteModel(event);
+  if (HOST_FILES.includes(request.url)) return hostFile(event);
   return (await caches.match(request, { ignoreVary: true })) ?? fetch(request);
 }
 

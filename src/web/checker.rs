@@ -2,6 +2,7 @@
 
 use super::protocol::{Check, from_js, to_js};
 use crate::{
+    attest::{Issuer, Trust},
     format::{FileKind, FormatError},
     model::{ClassName, Model, Readout},
     proof::{Key, Opening, link::Link},
@@ -68,7 +69,9 @@ impl Check {
             Ok(given) => given,
             Err(error) => return to_js(&Verdict::Unreadable(error.into())),
         };
-        let is_plain = given.opening.is_none() && verifier.is_prepared_for(&given.proof);
+        let is_plain = given.opening.is_none()
+            && given.proof.statement().attestation.is_none()
+            && verifier.is_prepared_for(&given.proof);
         if !is_plain
             && let Some(k) = verifier.size_for(&given.proof, &required)
             && !web::is_provided(k)
@@ -81,11 +84,13 @@ impl Check {
 
     fn requirements(&self, readout: &Readout) -> Result<Requirements, JsError> {
         let names = [self.label.clone().map(ClassName::Label), self.class.map(ClassName::Index)];
+        let issuers = self.issuers.as_deref().map(Issuer::all_in).transpose()?;
         Ok(Requirements {
             class: ClassName::find_all(names.into_iter().flatten(), readout)?,
             bound: self.bound.read(readout)?,
             message: self.message.clone(),
             message_prefix: None,
+            trust: issuers.map(|issuers| Trust { issuers, subject: self.subject.clone() }),
             count: self.count.as_deref().map(str::parse).transpose().map_err(JsError::new)?,
             allow_unsealed: self.allow_unsealed,
             allow_residue: self.allow_residue,

@@ -1,8 +1,8 @@
 //! The messages between JavaScript, or the page, and the two services.
 
-use super::state::{Corners, GivenRow, TypedBound};
+use super::state::{Corners, GivenRow};
 use crate::{
-    circuit::Variant,
+    circuit::{Lookup, Variant},
     input::Stroke,
     model::{Amount, Bound, BoundError, ClassName, Limit, Readout},
     prover::{Backend, Disclosure},
@@ -32,6 +32,18 @@ pub(super) enum Task {
     Preview(ByteBuf),
     /// Gives [`super::state::ReadRow`].
     ReadRow(GivenRow),
+    /// Gives [`super::state::ReadCredential`].
+    ReadCredential(ByteBuf),
+    /// Gives a new issuer's secret file, and its public one under this name.
+    NewIssuer(String),
+    /// Gives a credential's file.
+    Attest {
+        source: Source,
+        secret: ByteBuf,
+        subject: String,
+        expires: Option<String>,
+        lookup: Lookup,
+    },
     /// Gives [`Predicted`].
     Predict(Source),
     /// Gives [`Heat`].
@@ -44,10 +56,8 @@ pub(super) enum Task {
         variant: Variant,
         backend: Backend,
         disclosure: Disclosure,
-        /// Takes the place of the disclosure's own, whose class only the model can name.
+        /// For a caller that has no model, and so cannot name the class of the disclosure's own.
         bound: AskedBound,
-        /// The page's form gives this instead.
-        typed_bound: Option<TypedBound>,
         site: String,
     },
 }
@@ -58,7 +68,7 @@ pub(super) enum Task {
 pub(super) enum Source {
     Bytes(ByteBuf),
     File(ByteBuf),
-    /// A picture file, or else the input's bytes.
+    /// A picture's or a credential's file, or else the input's bytes.
     Either(ByteBuf),
     /// The part of a picture file between two corners of its preview.
     Cropped(ByteBuf, Corners),
@@ -94,18 +104,6 @@ impl AskedBound {
         let [at_least, at_most] =
             [self.at_least, self.at_most].map(|limit| limit.map(Amount::Plain));
         Bound::new(readout, self.of.clone().map(ClassName::Label), at_least, at_most)
-    }
-}
-
-impl TypedBound {
-    pub(super) fn read(&self, readout: &Readout) -> Result<Option<Bound>, BoundError> {
-        let of = (!readout.is_value()).then_some(ClassName::Index(self.class));
-        let limit = Some(self.limit.parse()?);
-        if self.is_upper == Some(true) {
-            Bound::new(readout, of, None, limit)
-        } else {
-            Bound::new(readout, of, limit, None)
-        }
     }
 }
 
@@ -151,6 +149,9 @@ pub(super) struct Check {
     pub(super) label: Option<String>,
     pub(super) bound: AskedBound,
     pub(super) message: Option<String>,
+    /// Issuers' public files, joined. One of them must vouch for the input.
+    pub(super) issuers: Option<String>,
+    pub(super) subject: Option<String>,
     /// A number, or `any`.
     pub(super) count: Option<String>,
     pub(super) allow_unsealed: bool,

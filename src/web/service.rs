@@ -1,5 +1,6 @@
 //! Reads inputs, draws heat maps and proves: all that would hold the page's own thread up.
 
+mod attest;
 mod crop;
 mod heat;
 mod provers;
@@ -9,6 +10,8 @@ use super::{
     state::{GivenRow, ReadRow},
 };
 use crate::{
+    attest::{Attester, Credential, Held, IssuerSecret},
+    format::FileKind,
     input::{InputKind, normalise_strokes},
     model::{Model, ModelError, Prediction, Readout},
     proof_system::web,
@@ -51,19 +54,25 @@ pub async fn handle(request: JsValue, on_stage: Option<Function>) -> Result<JsVa
         Task::Read(source) => to_js(&ByteBuf::from(source.read(model.input())?)),
         Task::Preview(file) => to_js(&ByteBuf::from(crop::preview(&file)?)),
         Task::ReadRow(row) => to_js(&row.read(model.input())?),
+        Task::ReadCredential(file) => to_js(&attest::read_credential(&file, model)?),
+        Task::NewIssuer(name) => to_js(&attest::new_issuer(&name)?),
+        Task::Attest { source, secret, subject, expires, lookup } => {
+            let input = source.read(model.input())?;
+            let expires = expires.map(|date| date.parse()).transpose()?;
+            let attester = Attester::covering(model, &IssuerSecret::from_bytes(&secret)?, lookup)?;
+            to_js(&ByteBuf::from(attester.attest(&input, &subject, expires)?.to_bytes()))
+        }
         Task::Predict(source) => {
-            to_js(&Predicted::new(model.readout(), model.predict(&source.read(model.input())?)?))
+            let held = source.held(model.input())?;
+            to_js(&Predicted::new(model.readout(), model.predict(held.checked_input(model)?)?))
         }
         Task::Heat { input, backend } => to_js(&heater.heat(&input, backend).await?),
         Task::Prepare { variant, backend } => to_js(&provers.get(variant, backend).await.is_ok()),
-        Task::Prove { source, variant, backend, disclosure, bound, typed_bound, site } => {
-            let bound = match typed_bound {
-                Some(typed) => typed.read(model.readout())?,
-                None => bound.read(model.readout())?,
-            };
+        Task::Prove { source, variant, backend, disclosure, bound, site } => {
+            let bound = bound.read(model.readout())?.or(disclosure.bound);
             let disclosure = Disclosure { bound, ..disclosure };
-            let input = source.read(model.input())?;
-            to_js(&provers.prove(&input, variant, backend, &disclosure, &site).await?)
+            let held = source.held(model.input())?;
+            to_js(&provers.prove(&held, variant, backend, &disclosure, &site).await?)
         }
     }
 }
@@ -115,6 +124,19 @@ impl GivenRow {
 }
 
 impl Source {
+    fn held(self, kind: &InputKind) -> Result<Held, JsError> {
+        match &self {
+            // A credential is longer than its input, so raw bytes cannot pass for one.
+            Self::File(file) | Self::Either(file)
+                if FileKind::of(file) == Some(FileKind::Credential)
+                    && file.len() != kind.bytes() =>
+            {
+                Ok(Held::Attested(Credential::from_bytes(file)?))
+            }
+            _ => self.read(kind).map(Held::Plain),
+        }
+    }
+
     fn read(self, kind: &InputKind) -> Result<Vec<u8>, JsError> {
         Ok(match self {
             Self::Bytes(bytes) => bytes.into_vec(),

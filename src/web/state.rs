@@ -7,6 +7,7 @@
 mod browser;
 mod challenges;
 mod checks;
+mod credential;
 mod crop;
 mod effect;
 mod event;
@@ -14,6 +15,7 @@ mod form;
 mod heat;
 mod history;
 mod intake;
+mod issuers;
 mod models;
 mod notice;
 mod pad;
@@ -24,7 +26,9 @@ mod tests;
 mod view;
 
 pub use browser::Browser;
+pub use challenges::AskedTerms;
 pub use checks::{Allowance, Question};
+pub use credential::ReadCredential;
 pub use crop::{Corners, PREVIEW_SIDE};
 pub use effect::{Effect, Ticket};
 pub use event::{Action, Deletion, Report};
@@ -48,6 +52,8 @@ pub struct State {
     outbox: Outbox,
     tab: Tab,
     models: models::Models,
+    issuers: issuers::Issuers,
+    credential: Option<credential::Held>,
     pad: pad::Pad,
     upload: Option<crop::Upload>,
     form: form::Form,
@@ -75,6 +81,8 @@ impl State {
             outbox: Outbox::default(),
             tab: Tab::Check,
             models: models::Models::new(&*browser),
+            issuers: issuers::Issuers::default(),
+            credential: None,
             pad: pad::Pad::default(),
             upload: None,
             form: form::Form::default(),
@@ -102,6 +110,7 @@ impl State {
             Action::ChooseFiles(ticket) => self.pad.loading = Some(ticket),
             Action::Edit(Edit::Clear) if self.reads_rows() => self.clear_form(),
             Action::Edit(edit) => self.edit(edit),
+            Action::LeaveCredential => self.leave_credential(),
             Action::Crop => self.toggle_crop(),
             Action::Fill(field, text) => self.fill(field, text),
             Action::Choose(choice) => self.proving.choose(choice),
@@ -113,6 +122,7 @@ impl State {
             Action::Export => self.export(),
             Action::Delete(deletion) => self.outbox.push(Effect::Confirm(deletion)),
             Action::AskFor { class, note } => self.challenges.fill_form(class, note),
+            Action::AskTerms(terms) => self.challenges.terms = terms,
             Action::MakeChallenge => self.make_challenge(),
             Action::CopyChallenge(nonce) => self.copy_challenge(nonce.as_deref()),
             Action::LeaveChallenge => self.leave_challenge(),
@@ -121,6 +131,7 @@ impl State {
             Action::StopChecking => self.stop_checking(),
             Action::UseModel(digest) => self.use_model(digest.as_deref()),
             Action::ForgetModel(digest) => self.forget_model(&digest),
+            Action::ForgetIssuer(key) => self.forget_issuer(&key),
         }
         self.settle()
     }
@@ -132,12 +143,14 @@ impl State {
             Report::Picture(ticket, model, input) => self.receive_picture(ticket, &model, input),
             Report::Preview(ticket, pixels) => self.receive_preview(ticket, pixels),
             Report::Row(ticket, row) => self.receive_row(ticket, row),
+            Report::Credential(ticket, read) => self.receive_credential(ticket, read),
             Report::Heat(ticket, heat) => self.heat.receive(ticket, heat),
             Report::Stage(stage) => self.proving.reach(stage),
             Report::Proved(ticket, outcome) => self.finish_proof(ticket, outcome),
             Report::Checked(ticket, verdict) => self.finish_check(ticket, verdict),
             Report::Converted { name, file } => self.load_model(name, file),
             Report::SiteModel(file) => self.receive_site_model(file),
+            Report::SiteIssuers(file) => self.receive_site_issuers(file),
             Report::EarlierModel(file) => self.receive_earlier_model(file),
             Report::Recalled { digest, file } => self.recall_model(&digest, file),
             Report::ModelKept { digest, is_kept } => self.remember_model(&digest, is_kept),
@@ -152,6 +165,7 @@ impl State {
             Report::StorageChanged => {
                 self.history.mark_stale();
                 self.challenges.mark_stale();
+                self.issuers.refresh(&*self.browser);
             }
         }
         self.settle()
@@ -170,6 +184,10 @@ impl State {
             self.history.refresh(&*self.browser);
         }
         self.look_for_earlier_model();
+        self.issuers.look_for_sites(&mut self.outbox);
+        if !self.issuers.are_all_here() && self.checks.is_pending() {
+            return self.outbox.take();
+        }
         self.checks.advance(&self.models, &mut self.outbox);
         // A verdict comes first: nothing else is read or downloaded while one is on its way.
         if !self.checks.is_running() {
@@ -180,8 +198,10 @@ impl State {
             self.outbox.push(Effect::CacheSite);
         }
         if self.tab == Tab::Draw {
+            self.follow_credential();
             self.follow_model_with_form();
             self.pad.read(self.models.current());
+            self.drop_replaced_credential();
             self.forget_outdated_status();
             self.close_outdated_share();
             self.prepare_prover();

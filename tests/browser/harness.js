@@ -1,10 +1,10 @@
 // Drives the built site in Chromium, as a visitor would.
 
 import assert from "node:assert/strict";
-import { spawnSync } from "node:child_process";
-import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { execFileSync, spawnSync } from "node:child_process";
+import { mkdtempSync, readFileSync, rmSync, symlinkSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { basename, join } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
 import { chromium } from "playwright-core";
 import { serve } from "../../scripts/serve.js";
 import { browsers } from "../../scripts/browsers.js";
@@ -140,6 +140,18 @@ export function zkwnn(...args) {
   const { status, stdout, error } = spawnSync(process.env.ZKWNN ?? "target/debug/zkwnn", [...args, "--json"]);
   assert.ifError(error);
   return { status, ...JSON.parse(stdout) };
+}
+
+/** Runs the first commands of a page of the manual in the site's scratch folder, and gives their output. */
+export function walkThrough(site, page) {
+  const [, commands] = readFileSync(page, "utf8").match(/```sh\n([^]*?)```/);
+  symlinkSync(resolve("examples"), site.scratch("examples"));
+  const binaries = dirname(resolve(process.env.ZKWNN ?? "target/debug/zkwnn"));
+  return execFileSync("sh", ["-ec", commands], {
+    cwd: site.scratch("."),
+    env: { ...process.env, PATH: `${binaries}:${process.env.PATH}`, ZKWNN_SITE: site.url },
+    encoding: "utf8",
+  });
 }
 
 /** The link with one byte of its proof changed. */

@@ -141,3 +141,37 @@ test("it proves and verifies in a browser, with no bundler", async (t) => {
   });
   assert.equal(label, "1");
 });
+
+test("it attests, and takes only a required issuer's word", () => {
+  writeFileSync(
+    join(project, "attested.js"),
+    `
+    import assert from "node:assert/strict";
+    import { readFileSync, writeFileSync } from "node:fs";
+    import { attest, newIssuer, predict, prove, verify } from "zkwnn";
+    const [bank, stranger] = await Promise.all([newIssuer("bank"), newIssuer()]);
+    const terms = { issuer: bank.secret, subject: "Ada", expires: "2999-12-31" };
+    const picture = readFileSync("seven.png");
+    const credential = await attest(picture, terms);
+    assert.equal((await predict(credential)).label, "7");
+    const { link } = await prove(credential);
+
+    const vouched = await verify(link, { issuer: [stranger.public, Buffer.from(bank.public)], subject: "Ada" });
+    assert.deepEqual([vouched.vouched, vouched.issuerName, vouched.subject, vouched.label], [true, "bank", "Ada", "7"]);
+    const untrusted = await verify(link);
+    assert.deepEqual([untrusted.signed, untrusted.vouched, untrusted.subject], [true, false, undefined]);
+
+    const old = await prove(await attest(picture, { ...terms, expires: "2020-01-01" }));
+    assert.match((await verify(old.proof, { issuer: bank.public })).reason, /expired/);
+    assert.match((await verify(link, { issuer: stranger.public })).reason, /another key/);
+    assert.match((await verify(link, { issuer: bank.public, subject: "Bob" })).reason, /another subject/);
+    assert.match((await verify(readFileSync("builtin.link"), { issuer: bank.public })).reason, /unattested/);
+    for (const options of [{ issuer: [] }, { issuer: undefined }, { issuer: bank.secret }, { subject: "Ada" }])
+      await assert.rejects(verify(link, options));
+
+    writeFileSync("bank.pub", bank.public);
+    console.log(link);
+    `,
+  );
+  assert.equal(zkwnn("verify", run("node", "attested.js"), "--issuer", join(project, "bank.pub")).subject, "Ada");
+});

@@ -1,24 +1,14 @@
 // A table's model in the page, and the walk-through of docs/tables.md.
 
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
-import { readFileSync, symlinkSync } from "node:fs";
-import { dirname, resolve } from "node:path";
 import { after, afterEach, test } from "node:test";
-import { href, launch, press, prove, text, verdict, zkwnn } from "./harness.js";
+import { href, launch, press, prove, text, verdict, walkThrough, zkwnn } from "./harness.js";
 
 const site = await launch();
 afterEach(site.tidy);
 after(site.close);
 
-const [, commands] = readFileSync("docs/tables.md", "utf8").match(/```sh\n([^]*?)```/);
-symlinkSync(resolve("examples"), site.scratch("examples"));
-const binaries = dirname(resolve(process.env.ZKWNN ?? "target/debug/zkwnn"));
-const printed = execFileSync("sh", ["-ec", commands], {
-  cwd: site.scratch("."),
-  env: { ...process.env, PATH: `${binaries}:${process.env.PATH}`, ZKWNN_SITE: site.url },
-  encoding: "utf8",
-});
+const printed = walkThrough(site, "docs/tables.md");
 const model = site.scratch("risk.wnn");
 
 async function filledIn() {

@@ -8,7 +8,8 @@ use super::{
 use crate::{
     prover::Backend,
     web::state::{
-        Action, Allowance, Choice, Chooser, Deletion, Edit, Report, Sharing, State, TypedBound,
+        Action, Allowance, AskedTerms, Choice, Chooser, Deletion, Edit, Report, Sharing, State,
+        TypedBound,
     },
 };
 use std::cell::Cell;
@@ -86,7 +87,7 @@ fn click(event: &Event) {
     // The first half of a double click has done the job, and may have moved another button here.
     if event.unchecked_ref::<MouseEvent>().detail() > 1 && id != "undo" {
         event.prevent_default();
-    } else if id == "load-model" {
+    } else if id.starts_with("load-model") {
         by_id::<HtmlElement>("model-file").click();
     } else if let Some(action) = action_of_button(&id) {
         act(action);
@@ -131,6 +132,8 @@ fn action_of_button(id: &str) -> Option<Action> {
         "stop-checking" => Action::StopChecking,
         "use-model" | "use-built-in" => Action::UseModel(subject),
         "forget-model" => Action::ForgetModel(subject?),
+        "forget-issuer" => Action::ForgetIssuer(subject?),
+        "leave-credential" => Action::LeaveCredential,
         _ => return None,
     })
 }
@@ -152,19 +155,35 @@ fn input(event: &Event) {
         }
         "pasted" => return act(Action::Type(dom::value(&field))),
         "challenge-class" | "challenge-note" => {
-            let class = dom::value(&by_id("challenge-class")).parse().unwrap_or(0);
-            return act(Action::AskFor { class, note: dom::value(&by_id("challenge-note")) });
+            let class = value("challenge-class").parse().unwrap_or(0);
+            return act(Action::AskFor { class, note: value("challenge-note") });
+        }
+        "challenge-side" | "challenge-limit" | "challenge-issuer" | "challenge-subject" => {
+            return act(Action::AskTerms(AskedTerms {
+                is_upper: is_upper("challenge-side"),
+                limit: value("challenge-limit"),
+                issuer: value("challenge-issuer"),
+                subject: value("challenge-subject"),
+            }));
         }
         _ => return,
     };
     act(Action::Choose(choice));
 }
 
+fn value(id: &str) -> String {
+    dom::value(&by_id(id))
+}
+
+/// Which end of a bound a list has chosen, if any.
+fn is_upper(id: &str) -> Option<bool> {
+    let side = value(id);
+    (!side.is_empty()).then_some(side == "at-most")
+}
+
 fn typed_bound() -> TypedBound {
-    let value = |id| dom::value(&by_id(id));
-    let side = value("bound-side");
     TypedBound {
-        is_upper: (!side.is_empty()).then_some(side == "at-most"),
+        is_upper: is_upper("bound-side"),
         // Until the list is shown, it is the second class, which is usually the "yes".
         class: value("bound-class").parse().unwrap_or(1),
         limit: value("bound-limit"),
@@ -176,7 +195,7 @@ fn submit(event: &Event) {
     match target(event).map(|form| form.id()).as_deref() {
         Some("prove-form") => act(Action::Prove),
         Some("challenge-form") => act(Action::MakeChallenge),
-        Some("paste-form") => act(Action::Paste(dom::value(&by_id("pasted")))),
+        Some("paste-form") => act(Action::Paste(value("pasted"))),
         _ => {}
     }
 }
@@ -187,6 +206,7 @@ fn choose_files(event: &Event) {
         "picture-file" => Chooser::Picture,
         "proof-file" => Chooser::Proof,
         "model-file" => Chooser::Model,
+        "issuer-file" => Chooser::Issuer,
         "export-file" => Chooser::Export,
         _ => return,
     };

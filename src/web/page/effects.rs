@@ -59,6 +59,10 @@ pub(super) fn run(effect: Effect) {
                 async move { Some(Report::Row(ticket, ask(model.file(), Task::ReadRow(row)).await)) },
             )
         }
+        Effect::ReadCredential(ticket, model, file) => spawn(async move {
+            let read = ask(model.file(), Task::ReadCredential(file.into())).await;
+            Some(Report::Credential(ticket, read))
+        }),
         Effect::Heat(ticket, model, input, backend) => spawn(async move {
             let heat = ask(model.file(), Task::Heat { input: input.into(), backend }).await.ok();
             let heat = heat.map(|protocol::Heat { losses, backend }| Heat { losses, backend });
@@ -83,6 +87,9 @@ pub(super) fn run(effect: Effect) {
         }),
         Effect::FetchSiteModel => {
             spawn(async { Some(Report::SiteModel(files::site_model().await)) })
+        }
+        Effect::FetchSiteIssuers => {
+            spawn(async { Some(Report::SiteIssuers(files::site_issuers().await)) })
         }
         Effect::FetchEarlierModel => {
             spawn(async { Some(Report::EarlierModel(files::earlier_model().await)) })
@@ -176,13 +183,19 @@ async fn ask_for_bytes(model: Option<Vec<u8>>, task: Task) -> Result<Vec<u8>, St
 }
 
 async fn prove(order: &Order, backend: Backend) -> Result<Finished, String> {
+    let mut disclosure = order.disclosure.clone();
+    if let Some(typed) = &order.bound {
+        disclosure.bound = typed.read(order.model.readout()).map_err(|error| error.to_string())?;
+    }
     let task = Task::Prove {
-        source: Source::Bytes(order.input.clone().into()),
+        source: match &order.credential {
+            Some(file) => Source::File(file.to_vec().into()),
+            None => Source::Bytes(order.input.clone().into()),
+        },
         variant: order.variant,
         bound: Default::default(),
-        typed_bound: order.bound.clone(),
         backend,
-        disclosure: order.disclosure.clone(),
+        disclosure,
         site: String::new(),
     };
     let made: Made = ask(order.model.file(), task).await?;

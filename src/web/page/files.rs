@@ -14,6 +14,8 @@ use web_sys::{File, FileList, FilePropertyBag, HtmlAnchorElement, HtmlLinkElemen
 const MAX_FILE_BYTES: f64 = 256.0 * 1024.0 * 1024.0;
 /// A host makes a model its site's default by putting it beside the page, under this name.
 const SITE_MODEL: &str = "model.wnn";
+/// And it lists the issuers that it trusts under this one.
+const SITE_ISSUERS: &str = "issuers.txt";
 const EARLIER_MODEL: &str = "digits-0.1.wnn";
 /// Models lie in a cache, since local storage holds only a few megabytes of text.
 const MODEL_CACHE: &str = "zkwnn models";
@@ -91,6 +93,10 @@ pub(super) fn download(name: &str, bytes: &[u8]) {
 
 pub(super) async fn site_model() -> Option<Vec<u8>> {
     body(fetch(SITE_MODEL)).await
+}
+
+pub(super) async fn site_issuers() -> Option<Vec<u8>> {
+    body(fetch(SITE_ISSUERS)).await
 }
 
 /// It lies beside the worker's script, in the folder of this build.

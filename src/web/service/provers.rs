@@ -2,6 +2,7 @@
 //! visitor waits for.
 
 use crate::{
+    attest::Held,
     circuit::Variant,
     compute,
     model::Model,
@@ -67,7 +68,7 @@ impl Provers {
 
     pub(super) async fn prove(
         self: &Rc<Self>,
-        input: &[u8],
+        held: &Held,
         variant: Variant,
         asked: Backend,
         disclosure: &Disclosure,
@@ -76,7 +77,10 @@ impl Provers {
         let attempt = async |backend| {
             let prover = self.get(variant, backend).await?;
             let start = Instant::now();
-            let proved = prover.prove(input, disclosure).await?;
+            let proved = match held {
+                Held::Plain(input) => prover.prove(input, disclosure).await?,
+                Held::Attested(credential) => prover.prove_attested(credential, disclosure).await?,
+            };
             Ok((proved, prover, start.elapsed()))
         };
         let mut fallback = None;

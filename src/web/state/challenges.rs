@@ -1,8 +1,9 @@
 //! The challenges that this browser has made, and the one that its visitor is answering.
 
-use super::{Browser, Effect, Place, State, Tab, browser::Shelf};
+use super::{Browser, Effect, Place, State, Tab, TypedBound, browser::Shelf, notice::sentence};
 use crate::{
-    challenge::{Challenge, ChallengeError, Reply},
+    challenge::{Challenge, ChallengeError, Demand, Reply},
+    model::{Bound, BoundError},
     verifier::Accepted,
 };
 
@@ -55,6 +56,17 @@ impl Asked {
     }
 }
 
+/// The rest of the form for a challenge, as it is typed.
+#[derive(Default)]
+pub struct AskedTerms {
+    /// Whether the limit is an upper one. `None` asks for no bound.
+    pub is_upper: Option<bool>,
+    pub limit: String,
+    /// A trusted issuer's key, or else empty.
+    pub issuer: String,
+    pub subject: String,
+}
+
 #[derive(Default)]
 pub(super) struct Challenges {
     /// Newest first.
@@ -63,6 +75,7 @@ pub(super) struct Challenges {
     /// What the form asks for.
     class: usize,
     pub(super) note: String,
+    pub(super) terms: AskedTerms,
     /// The nonce of the last challenge that the form made.
     last_made: Option<String>,
     /// Someone else's. It stays, whatever the tab, until the visitor leaves it.
@@ -124,24 +137,45 @@ impl State {
         self.challenges.class.min(self.models.current().model.classes() - 1)
     }
 
+    /// What the form asks for, by the fields that it shows.
+    fn demand(&self) -> Result<Demand, BoundError> {
+        let AskedTerms { is_upper, limit, issuer, subject } = &self.challenges.terms;
+        let readout = self.models.current().model.readout();
+        let class = self.asked_class();
+        let issuer = self.issuers.trust.find(issuer).map(|issuer| issuer.key);
+        let subject =
+            Some(subject.trim().to_owned()).filter(|text| issuer.is_some() && !text.is_empty());
+        let mut demand =
+            Demand { label: readout.labels()[class].clone(), issuer, subject, ..Demand::default() };
+
+        let is_upper = is_upper.filter(|_| readout.has_margin());
+        match (TypedBound { is_upper, class, limit: limit.clone() }).read(readout)? {
+            Some(Bound { at_least, at_most, .. }) => {
+                (demand.at_least, demand.at_most) = (at_least, at_most)
+            }
+            None if readout.is_value() => return Err(BoundError::NoLimit),
+            None => {}
+        }
+        Ok(demand)
+    }
+
     /// The challenge that the form made, for as long as the form still describes it.
     pub(super) fn challenge_just_made(&self) -> Option<&Challenge> {
         let challenge = self.challenges.find(self.challenges.last_made.as_ref()?)?;
         let model = &self.models.current().model;
         let is_as_asked = challenge.check(model).is_ok()
-            && challenge.label() == model.labels()[self.asked_class()]
+            && self.demand().as_ref() == Ok(challenge.demand())
             && challenge.note() == self.challenges.note.trim();
         is_as_asked.then_some(challenge)
     }
 
     pub(super) fn make_challenge(&mut self) {
         let model = &self.models.current().model;
-        if model.readout().is_value() {
-            let problem = "This model predicts a number, so there is no class to ask for.";
-            return self.notify(Place::Challenge, problem);
-        }
-        let label = &model.labels()[self.asked_class()];
-        let make = |nonce| Challenge::new(model, label, &self.challenges.note, nonce).ok();
+        let demand = match self.demand() {
+            Ok(demand) => demand,
+            Err(error) => return self.notify(Place::Challenge, &sentence(&error.to_string())),
+        };
+        let make = |nonce| Challenge::new(model, demand, &self.challenges.note, nonce).ok();
         let Some(challenge) = self.browser.random().and_then(make) else {
             return self.notify(Place::Challenge, "This browser gives no random numbers.");
         };

@@ -17,6 +17,7 @@ pub enum Effect {
     /// As `ReadPicture`, for the part between two corners of the preview.
     ReadCrop(Ticket, Rc<Trusted>, Vec<u8>, Corners),
     ReadRow(Ticket, Rc<Trusted>, GivenRow),
+    ReadCredential(Ticket, Rc<Trusted>, Vec<u8>),
     Heat(Ticket, Rc<Trusted>, Vec<u8>, Backend),
     Prove(Ticket, Rc<Order>, Backend),
     /// Ends the prover's worker, with all that it was asked.
@@ -30,6 +31,7 @@ pub enum Effect {
         file: Vec<u8>,
     },
     FetchSiteModel,
+    FetchSiteIssuers,
     FetchEarlierModel,
     /// Stores a model's file, which may be too large for [`super::Browser::put`].
     KeepModel {

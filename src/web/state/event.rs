@@ -1,8 +1,8 @@
 //! All that can change the state.
 
 use super::{
-    Allowance, Choice, Chooser, Edit, Finished, GivenFile, Heat, Place, ReadRow, Sharing, Ticket,
-    Trusted,
+    Allowance, AskedTerms, Choice, Chooser, Edit, Finished, GivenFile, Heat, Place, ReadCredential,
+    ReadRow, Sharing, Ticket, Trusted,
 };
 use crate::{prover::Stage, verifier::Verdict};
 use std::rc::Rc;
@@ -18,6 +18,7 @@ pub enum Action {
     /// Files were chosen or dropped. [`Report::Files`] follows once they have been read.
     ChooseFiles(Ticket),
     Edit(Edit),
+    LeaveCredential,
     /// Starts cropping the uploaded picture, or stops.
     Crop,
     /// The form's field with this number holds this now.
@@ -37,6 +38,7 @@ pub enum Action {
         class: usize,
         note: String,
     },
+    AskTerms(AskedTerms),
     MakeChallenge,
     /// By its nonce, or else the one that the form has just made.
     CopyChallenge(Option<String>),
@@ -49,6 +51,8 @@ pub enum Action {
     /// By its digest, or else the built-in one.
     UseModel(Option<String>),
     ForgetModel(String),
+    /// By its key.
+    ForgetIssuer(String),
 }
 
 /// The outcome of an [`super::Effect`], or other news.
@@ -59,6 +63,7 @@ pub enum Report {
     /// Red, green, blue and alpha.
     Preview(Ticket, Result<Vec<u8>, String>),
     Row(Ticket, Result<ReadRow, String>),
+    Credential(Ticket, Result<ReadCredential, String>),
     Heat(Ticket, Option<Heat>),
     Stage(Stage),
     Proved(Ticket, Result<Finished, String>),
@@ -68,6 +73,7 @@ pub enum Report {
         file: Result<Vec<u8>, String>,
     },
     SiteModel(Option<Vec<u8>>),
+    SiteIssuers(Option<Vec<u8>>),
     EarlierModel(Option<Vec<u8>>),
     Recalled {
         digest: String,

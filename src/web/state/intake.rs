@@ -5,6 +5,7 @@ use super::{
     notice::sentence, pad::Sheet,
 };
 use crate::{
+    attest::Issuer,
     challenge::Challenge,
     format::FileKind,
     proof::link::{self, Link},
@@ -19,6 +20,11 @@ const UNREADABLE: &str =
 const KEY: &str =
     "That is a key file, which `zkwnn verify --key` takes. Here, load the model itself.";
 const MODEL: &str = "That is a model, not a proof. To trust it, use “Load your own model”.";
+const ISSUER: &str =
+    "That is an issuer's public key, not a proof. To trust it, use “Trust an issuer”.";
+const ISSUER_SECRET: &str =
+    "That is an issuer's secret. Only `zkwnn attest` needs it; share it with nobody.";
+const CREDENTIAL: &str = "That is a credential, not a proof. It is secret: its holder drops it here alone, to prove from it.";
 const LONE_OPENING: &str = "That is an opening. Choose it together with its proof, or after it.";
 
 /// How files came to the page.
@@ -27,6 +33,7 @@ pub enum Chooser {
     Picture,
     Proof,
     Model,
+    Issuer,
     Export,
     /// Dropped or pasted.
     None,
@@ -45,6 +52,7 @@ pub struct GivenFile {
 enum Kind {
     Proof,
     Opening,
+    Credential,
     Export,
     /// Links to different proofs, one to a line, such as an export under another name.
     List,
@@ -69,6 +77,8 @@ impl From<GivenFile> for Sorted {
         let kind = match FileKind::of(&bytes) {
             Some(FileKind::Proof) => Kind::Proof,
             Some(FileKind::Opening) => Kind::Opening,
+            Some(FileKind::Credential) => Kind::Credential,
+            Some(FileKind::IssuerSecret) => Kind::Unusable(ISSUER_SECRET),
             Some(FileKind::Key) => Kind::Unusable(KEY),
             // Trusting a model is a choice, which a file that was sent as a proof must not make.
             Some(_) => Kind::Unusable(MODEL),
@@ -81,7 +91,9 @@ impl From<GivenFile> for Sorted {
 }
 
 fn kind_of_text(name: &str, text: &str, bytes: &[u8]) -> Kind {
-    if is_challenge(text) {
+    if Issuer::all_in(text).is_ok() {
+        Kind::Unusable(ISSUER)
+    } else if is_challenge(text) {
         Kind::Challenge
     } else if !link::is_link(bytes) {
         Kind::Other
@@ -183,6 +195,14 @@ impl State {
         match &mut files[..] {
             [] => {}
             [file, ..] if chooser == Chooser::Model => self.open_model(file),
+            _ if chooser == Chooser::Issuer => {
+                for file in &files {
+                    self.trust_issuers(&file.bytes);
+                }
+            }
+            [Sorted { kind: Kind::Credential, bytes, .. }] if chooser != Chooser::Proof => {
+                self.hold_credential(mem::take(bytes));
+            }
             _ if are_exports => {
                 let exports: Vec<_> = files.into_iter().map(|file| file.bytes).collect();
                 self.restore(&exports.join(&b'\n'));
@@ -260,6 +280,7 @@ impl State {
             match file.kind {
                 Kind::Opening => openings.push(file),
                 Kind::Unusable(reason) => checks.push(Check::unusable(file.name, reason)),
+                Kind::Credential => checks.push(Check::unusable(file.name, CREDENTIAL)),
                 Kind::List => {
                     let lines = file.bytes.trim_ascii().split(|&byte| byte == b'\n');
                     for (line, number) in lines.zip(1..) {

@@ -3,7 +3,12 @@
 //! A proof or a challenge may choose among these, but can never add to them.
 
 use super::{Browser, Effect, Outbox, Place, State, browser::Shelf, notice::sentence};
-use crate::{format::FileKind, input::InputKind, model::Model, proof::Key};
+use crate::{
+    format::FileKind,
+    input::InputKind,
+    model::{Model, Readout},
+    proof::Key,
+};
 use std::rc::Rc;
 
 /// By digest, the name of each file that [`Effect::KeepModel`] stored.
@@ -37,6 +42,10 @@ impl Trusted {
     /// What a worker needs to know the model. Workers have the built-in one already.
     pub fn file(&self) -> Option<Vec<u8>> {
         (!self.is_built_in()).then(|| self.model.to_bytes())
+    }
+
+    pub fn readout(&self) -> &Readout {
+        self.model.readout()
     }
 
     pub(super) fn reads_rows(&self) -> bool {
@@ -144,6 +153,7 @@ impl State {
         let is_challenged = matches!(self.challenges.received, Some(Ok(_)));
         if self.checks.name_model(&Key::EARLIER_MODEL.to_string())
             || is_challenged && self.challenge_to_answer().is_none()
+            || self.credential.as_ref().is_some_and(|held| held.model == Key::EARLIER_MODEL)
             || past.any(|model| model == Key::EARLIER_MODEL)
         {
             self.models.awaits_earlier = Some(true);

@@ -14,6 +14,7 @@ pub enum Place {
     Check,
     Challenge,
     Model,
+    Issuer,
 }
 
 impl Place {
@@ -26,6 +27,7 @@ impl Place {
             Self::Check => "check-notice",
             Self::Challenge => "challenge-notice",
             Self::Model => "model-notice",
+            Self::Issuer => "issuer-notice",
         }
     }
 }

@@ -4,10 +4,10 @@ use super::{Effect, State, Ticket, Trusted, sharing::Shared};
 use crate::{
     circuit::{Lookup, Variant},
     input::NOT_A_DIGIT,
+    model::{Bound, BoundError, ClassName, Readout},
     proof::link::Link,
     prover::{Backend, Disclosure, Stage},
 };
-use serde::{Deserialize, Serialize};
 use std::rc::Rc;
 
 /// One field of the form.
@@ -20,8 +20,8 @@ pub enum Choice {
     Backend(Backend),
 }
 
-/// A bound, as the form has it. The prover reads it, which keeps a parser out of the page.
-#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+/// A bound, as a form has it.
+#[derive(Clone, Default, PartialEq)]
 pub struct TypedBound {
     /// Whether the limit is an upper one. `None` asks for no bound.
     pub is_upper: Option<bool>,
@@ -30,11 +30,26 @@ pub struct TypedBound {
     pub limit: String,
 }
 
+impl TypedBound {
+    pub fn read(&self, readout: &Readout) -> Result<Option<Bound>, BoundError> {
+        let Some(is_upper) = self.is_upper else { return Ok(None) };
+        let of = (!readout.is_value()).then_some(ClassName::Index(self.class));
+        let limit = Some(self.limit.parse()?);
+        if is_upper {
+            Bound::new(readout, of, None, limit)
+        } else {
+            Bound::new(readout, of, limit, None)
+        }
+    }
+}
+
 /// All that a proof is about.
 #[derive(PartialEq)]
 pub struct Order {
     pub model: Rc<Trusted>,
     pub input: Vec<u8>,
+    /// The file that holds that input, if an issuer has signed it.
+    pub credential: Option<Rc<Vec<u8>>>,
     pub variant: Variant,
     pub disclosure: Disclosure,
     pub bound: Option<TypedBound>,
@@ -123,7 +138,7 @@ impl State {
         }
     }
 
-    /// A challenge asks for a class, which a bound would hide.
+    /// A challenge settles whether a class or a bound is shown.
     pub(super) fn offers_bound(&self) -> bool {
         self.models.current().model.readout().has_margin() && self.challenge_to_answer().is_none()
     }
@@ -132,23 +147,31 @@ impl State {
         Some(&self.proving.bound).filter(|bound| bound.is_upper.is_some() && self.offers_bound())
     }
 
+    /// The bound that the challenge in hand asks for.
+    pub(super) fn asked_bound(&self) -> Option<Bound> {
+        self.challenge_to_answer()?.demand().bound(self.models.current().model.readout()).ok()?
+    }
+
     /// What Prove would prove now.
     pub(super) fn order(&self) -> Option<Order> {
         let bound = self.bound().cloned();
-        let scores = self.proving.disclosure.scores && bound.is_none();
+        let asked = self.asked_bound();
+        let scores = self.proving.disclosure.scores && bound.is_none() && asked.is_none();
         Some(Order {
             model: self.models.current().clone(),
             input: self.pad.reading.as_ref()?.input.clone(),
+            credential: self.credential().map(|(file, _)| file.clone()),
             variant: self.proving.variant,
-            disclosure: Disclosure { message: self.message(), scores, bound: None },
+            disclosure: Disclosure { message: self.message(), scores, bound: asked },
             bound,
         })
     }
 
-    /// A picture that is on its way would replace what was proved.
+    /// A picture or a credential that is on its way would replace what was proved.
     pub(super) fn can_prove(&self) -> bool {
         let is_cropping = self.upload.as_ref().is_some_and(|upload| upload.preview.is_some());
-        let is_settled = self.pad.loading.is_none() && !is_cropping;
+        let awaits_credential = self.credential.is_some() && self.credential().is_none();
+        let is_settled = self.pad.loading.is_none() && !is_cropping && !awaits_credential;
         self.pad.reading.is_some()
             && is_settled
             && !self.is_no_digit()

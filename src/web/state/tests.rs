@@ -1,5 +1,6 @@
 //! Drives the state as the page would, with a browser and workers that the test plays itself.
 
+mod attested;
 mod challenges;
 mod checks;
 mod form;
@@ -47,6 +48,8 @@ struct Device {
     /// How many records fit.
     room: Cell<Option<usize>>,
     clock: Cell<u8>,
+    /// What the host answers when it is asked for its list.
+    site_issuers: RefCell<Option<Vec<u8>>>,
 }
 
 impl Browser for Rc<Device> {
@@ -125,7 +128,10 @@ impl Visit {
     fn on(device: &Rc<Device>, fragment: &str) -> Self {
         let mut state = State::new(Box::new(device.clone()), Backend::Auto);
         let effects = state.act(Action::Navigate(fragment.into()));
-        Self { device: device.clone(), state, effects }
+        let mut visit = Self { device: device.clone(), state, effects };
+        take!(visit, Effect::FetchSiteIssuers => ());
+        visit.hear(Report::SiteIssuers(device.site_issuers.borrow().clone()));
+        visit
     }
 
     /// With an example on the pad.

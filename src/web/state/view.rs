@@ -4,6 +4,7 @@
 //! hidden and empty, so nothing that an earlier view said can linger.
 
 mod advice;
+mod attestation;
 mod challenges;
 mod checks;
 mod draw;
@@ -128,6 +129,7 @@ impl State {
                 view.show("draw-view");
                 view.attribute("draw-tab", "aria-current", "page");
                 challenges::received(self, &mut view);
+                attestation::credential(self, &mut view);
                 draw::all(self, &mut view);
                 proofs::all(self, &mut view);
             }
@@ -139,6 +141,7 @@ impl State {
         }
         challenges::asked(self, &mut view);
         models::all(self, &mut view);
+        attestation::issuers(self, &mut view);
         if let Some(notice) = &self.notice {
             view.text(notice.place.id(), &notice.text);
         }

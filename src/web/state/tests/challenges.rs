@@ -11,7 +11,7 @@ fn ask(visit: &mut Visit, class: usize) -> Challenge {
 fn check_reply(asker: &Visit, challenge: &Challenge, seal: &str) -> (String, bool) {
     let mut visit = Visit::on(&asker.device, &fragment(SEVEN));
     visit.judge(accepted(&challenge.message(), seal));
-    assert_eq!(visit.text("challenge-named-label"), challenge.label());
+    assert_eq!(visit.text("challenge-named-label"), challenge.demand().label);
     assert!(visit.text("challenge-named-date").starts_with("on 2030"));
     (visit.text("challenge-result"), visit.attribute("reply", "data-fresh").unwrap() == "true")
 }

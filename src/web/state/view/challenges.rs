@@ -4,12 +4,14 @@ use super::{
     super::{
         State,
         challenges::{Asked, Standing},
+        notice::sentence,
     },
-    Content, Node, View,
+    Content, Node, View, attestation,
 };
 use crate::{
     challenge::{ChallengeError, Reply},
     input::NOT_A_DIGIT,
+    text::quoted,
 };
 
 pub(super) fn received(state: &State, view: &mut View) {
@@ -26,18 +28,41 @@ pub(super) fn received(state: &State, view: &mut View) {
         return view.text("challenge-problem", problem);
     };
     view.show("challenge-task");
-    view.text("challenge-label", challenge.label());
+    let demand = challenge.demand();
+    view.text("challenge-label", &demand.describe());
     view.text("challenge-words", challenge.note());
+    if let Some(key) = demand.issuer {
+        let mut words = attestation::name(state, &key.to_string());
+        if let Some(subject) = &demand.subject {
+            words += &format!(", about {}", quoted(subject));
+        }
+        view.show("challenge-credential");
+        view.text("challenge-signer", &words);
+    }
+    let signed = state.credential().map(|(_, read)| &read.signed);
+    if let (Some(_), Err(distrust)) = (&state.pad.reading, demand.check_signed(signed)) {
+        view.show("wrong-signer");
+        view.text(
+            "wrong-signer",
+            &format!(
+                "This proof would not answer the challenge. {}",
+                sentence(&distrust.to_string())
+            ),
+        );
+    }
 
     let labels = state.models.current().model.labels();
     let read_as = state.pad.reading.as_ref().map(|reading| &labels[reading.prediction.class]);
     // Half a digit is often another digit, so the warning waits for the pen to lift.
     if let Some(label) = read_as.filter(|label| {
-        *label != challenge.label() && !state.pad.is_pen_down && !state.is_no_digit()
+        !demand.is_bound()
+            && **label != demand.label
+            && !state.pad.is_pen_down
+            && !state.is_no_digit()
     }) {
         view.show("wrong-class");
         view.text("wrong-class-read", label);
-        view.text("wrong-class-asked", challenge.label());
+        view.text("wrong-class-asked", &demand.label);
     }
     view.show_if("unsealed-reply", !state.proving.variant.sealed);
 }
@@ -53,12 +78,32 @@ pub(super) fn asked(state: &State, view: &mut View) {
         labels.iter().enumerate().filter(|(_, label)| *label != NOT_A_DIGIT).map(option).collect(),
     );
     view.set("challenge-note", Content::Value(state.challenges.note.clone()));
+    asked_terms(state, view);
     if let Some(challenge) = state.challenge_just_made() {
         view.show("challenge-made");
         view.attribute("challenge-link", "href", &(state.browser.site() + &challenge.fragment()));
     }
     let rows = state.challenges.asked.iter().map(|asked| row(state, asked));
     view.children("challenges", rows.collect());
+}
+
+fn asked_terms(state: &State, view: &mut View) {
+    let terms = &state.challenges.terms;
+    if state.models.current().readout().has_margin() {
+        view.show("challenge-bound");
+        view.show_if("challenge-limit-field", terms.is_upper.is_some());
+    }
+    let trust = &state.issuers.trust;
+    let mut options = vec![Node::text("option", "Nobody").with("value", "")];
+    for issuer in &trust.issuers {
+        let key = issuer.key.to_string();
+        let option =
+            Node::text("option", &format!("{} ({key:.8})", issuer.name)).with("value", &key);
+        options.push(if key == terms.issuer { option.with("selected", "") } else { option });
+    }
+    view.children("challenge-issuer", options);
+    view.show_if("challenge-issuer-field", !trust.issuers.is_empty());
+    view.show_if("challenge-subject-field", trust.find(&terms.issuer).is_some());
 }
 
 fn row(state: &State, asked: &Asked) -> Node {
@@ -68,7 +113,7 @@ fn row(state: &State, asked: &Asked) -> Node {
         None => "No answer yet".to_owned(),
     };
     let words = vec![
-        Node::text("bdi", asked.challenge.label()),
+        Node::text("bdi", &asked.challenge.demand().describe()),
         Node::text("small", asked.challenge.note()).with("class", "excerpt"),
         Node::text("small", &format!("Asked {when}")),
         Node::text("small", &progress),
@@ -105,17 +150,21 @@ pub(super) fn reply(state: &State, standing: &Standing, view: &mut View) {
             "It does not answer your challenge: it holds several inputs, and you asked for one. \
              Ask again."
         }
-        Reply::OtherClass => {
-            "It does not answer your challenge: it is for another class than you asked for. Ask \
-             again."
+        Reply::OtherResult => {
+            "It does not answer your challenge: it is for another class or bound than you asked \
+             for. Ask again."
         }
+        Reply::NotVouched(_) => "It does not answer your challenge:",
         Reply::Answers => "It answers your challenge, so it was made after you asked.",
     });
+    if let Reply::NotVouched(distrust) = standing.reply {
+        words += &format!(" {distrust}.");
+    }
     let answers = standing.reply == Reply::Answers;
     let mut is_fresh = answers;
     if let Some(asked) = &standing.asked {
         view.show("challenge-named");
-        view.text("challenge-named-label", asked.challenge.label());
+        view.text("challenge-named-label", &asked.challenge.demand().describe());
         view.text("challenge-named-date", &date(state, asked));
         if let Some(answer) = asked.answer.as_ref().filter(|_| answers) {
             let what = if standing.is_repeat { "this same proof" } else { "another proof" };

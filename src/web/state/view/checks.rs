@@ -8,7 +8,7 @@ use super::{
     },
     Content, Node, Picture, View,
     advice::{Advice, FAILED},
-    challenges, models, row,
+    attestation, challenges, models, row,
 };
 use crate::{
     input::InputKind,
@@ -25,9 +25,9 @@ pub(super) fn all(state: &State, view: &mut View) {
         files(state, view);
     }
     view.show("verdict");
-    view.text("verdict-title", title(check));
+    view.text("verdict-title", title(state, check));
     view.text("verdict-file", &file_names(check));
-    if let Some(data_state) = data_state(check) {
+    if let Some(data_state) = data_state(state, check) {
         view.attribute("verdict", "data-state", data_state);
     }
     match &check.outcome {
@@ -49,14 +49,15 @@ fn files(state: &State, view: &mut View) {
     let all = &state.checks.all;
     let row = |(index, check): (usize, &Check)| {
         let names = file_names(check);
-        let words = vec![Node::text("bdi", &names), Node::text("small", title(check))];
+        let words = vec![Node::text("bdi", &names), Node::text("small", title(state, check))];
         let button = Node::button("Details", "select-check", &index.to_string())
             .labelled(&format!("Details of {names}"))
             .with("aria-pressed", &(index == state.checks.selected).to_string());
-        Node::row(words, vec![button]).with("data-outcome", data_state(check).unwrap_or("pending"))
+        Node::row(words, vec![button])
+            .with("data-outcome", data_state(state, check).unwrap_or("pending"))
     };
     let done = all.iter().filter(|check| !check.is_pending()).count();
-    let valid = all.iter().filter(|check| data_state(check) == Some("accepted")).count();
+    let valid = all.iter().filter(|check| data_state(state, check) == Some("accepted")).count();
     let heading = if done < all.len() {
         format!("Checked {done} of {}…", all.len())
     } else {
@@ -75,23 +76,34 @@ fn file_names(check: &Check) -> String {
     }
 }
 
-fn title(check: &Check) -> &'static str {
+fn title(state: &State, check: &Check) -> &'static str {
     match &check.outcome {
         Outcome::Waiting | Outcome::Running { .. } => "Checking the proof…",
-        Outcome::Accepted(acceptance) if acceptance.accepted.sealed => "This proof is valid",
-        Outcome::Accepted(_) => "Valid, but unsealed",
+        Outcome::Accepted(acceptance) => grade(state, &acceptance.accepted).1,
         Outcome::Refused(refusal) => Advice::from(refusal.cause).title,
         Outcome::Failed(_) => FAILED.title,
         Outcome::Unusable(_) => Advice::from(Cause::NotAProof).title,
     }
 }
 
-fn data_state(check: &Check) -> Option<&'static str> {
+fn data_state(state: &State, check: &Check) -> Option<&'static str> {
     match &check.outcome {
         Outcome::Waiting | Outcome::Running { .. } => None,
-        Outcome::Accepted(acceptance) if acceptance.accepted.sealed => Some("accepted"),
-        Outcome::Accepted(_) => Some("unsealed"),
+        Outcome::Accepted(acceptance) => Some(grade(state, &acceptance.accepted).0),
         _ => Some("rejected"),
+    }
+}
+
+/// A true proof's state and title.
+fn grade(state: &State, accepted: &Accepted) -> (&'static str, &'static str) {
+    if !accepted.sealed {
+        ("unsealed", "Valid, but unsealed")
+    } else if attestation::doubt(state, accepted).is_some() {
+        ("unvouched", "Valid, but no trusted issuer vouches for it")
+    } else if accepted.signed.is_some() {
+        ("accepted", "Valid, and a trusted issuer vouches for it")
+    } else {
+        ("accepted", "This proof is valid")
     }
 }
 
@@ -117,6 +129,7 @@ fn accepted(state: &State, trusted: &Trusted, acceptance: &Acceptance, view: &mu
     let model = &trusted.model;
     view.show("facts");
     summary(model, accepted, view);
+    attestation::verdict(state, accepted, view);
     challenges::reply(state, standing, view);
     view.children("fact-label", answers(accepted));
     view.text("fact-model", &models::name(trusted));

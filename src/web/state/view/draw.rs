@@ -63,7 +63,11 @@ fn pad(state: &State, view: &mut View) {
     }
 
     // Given a list of types, an iPhone converts its HEIC pictures to one of them.
-    view.attribute("picture-file", "accept", "image/png,image/jpeg,image/webp,image/gif,image/bmp");
+    view.attribute(
+        "picture-file",
+        "accept",
+        "image/png,image/jpeg,image/webp,image/gif,image/bmp,.credential",
+    );
     view.text("upload-text", "Upload a picture");
 }
 

@@ -45,6 +45,10 @@ fn share_box(state: &State, shared: &Shared, view: &mut View) {
     view.show_if("result-scores", statement.claims.iter().any(|claim| claim.scores.is_some()));
     view.show_if("result-has-message", !statement.message.is_empty());
     view.text("result-message", &statement.message);
+    if let Some(attestation) = &statement.attestation {
+        view.show("result-attested");
+        view.text("result-subject", &attestation.terms.subject);
+    }
     let seal = record.contents.proof.first_seal().map(|seal| seal.fingerprint());
     view.text("result-seal", seal.as_deref().unwrap_or("none: this proof is unsealed"));
 

@@ -14,8 +14,8 @@ const MOST_FIELDS: usize = 200;
 
 /// What is typed is no part of a field's node, since a node that changes is built anew.
 pub(super) fn form(state: &State, schema: &Schema, view: &mut View) {
-    view.attribute("picture-file", "accept", ".csv,.tsv,.txt,.json,.jsonl,.xlsx");
-    view.text("upload-text", "Upload a row");
+    view.attribute("picture-file", "accept", ".csv,.tsv,.txt,.json,.jsonl,.xlsx,.credential");
+    view.text("upload-text", "Upload a row or a credential");
     let read = &state.form.read;
     if state.pad.reading.is_some() {
         view.children("row-seen", table(&read.shown));
@@ -86,7 +86,7 @@ pub(super) fn table(row: &[ShownCell]) -> Vec<Node> {
 
 pub(super) fn bound(state: &State, view: &mut View) {
     view.show_if("bound", state.offers_bound());
-    view.show_if("scores-choice", state.bound().is_none());
+    view.show_if("scores-choice", state.bound().is_none() && state.asked_bound().is_none());
     let Some(bound) = state.bound() else { return };
     view.show("bound-terms");
     let labels = state.models.current().model.labels();
