@@ -60,7 +60,8 @@ yardstick:
 # The built-in model, and then its key, which must be made by a binary that holds that model.
 assets: release
 	$(RUN) node scripts/not-digits.js "$(DATA)/doodles.jsonl.gz" "$(PEN)" > target/not-digits.jsonl
-	target/release/zkwnn train "$(DATA)/mnist" "$(PEN)" target/not-digits.jsonl -o assets/digits.wnn --recipe builtin --seed 0
+	$(RUN) node scripts/other-hands.js "$(PEN)" > target/other-hands.jsonl
+	target/release/zkwnn train "$(DATA)/mnist" target/other-hands.jsonl target/not-digits.jsonl -o assets/digits.wnn --recipe builtin --seed 0
 	target/release/zkwnn key assets/digits.wnn -o assets/digits.key --unsealed
 
 bench: tools package yardstick release

@@ -2,44 +2,21 @@
 //
 //     node scripts/not-digits.js DOODLES.jsonl.gz DIGITS.jsonl.gz > not-digits.jsonl
 
-import { readFileSync } from "node:fs";
-import { gunzipSync } from "node:zlib";
+import { between, extent, moved, print, read, times } from "./strokes.js";
 
-/** @typedef {number[][][]} Strokes */
+/** @import { Strokes } from "./strokes.js" */
 
 // These are drawn just as a 0 or a 1 is.
 const DIGIT_LIKE = new Set(["circle", "hexagon", "line", "octagon"]);
 const COUNTS = { pairs: 3000, scribbles: 3000, dots: 150, dashes: 150, faces: 400 };
-
-let seed = 1;
-/** The same numbers on every run, so that the model's digest is too. */
-function between(low = 0, high = 1) {
-  seed = (seed * 48271) % 2147483647;
-  return low + ((high - low) * seed) / 2147483647;
-}
-
-/** @type {<T>(count: number, make: (index: number) => T) => T[]} */
-const times = (count, make) => Array.from({ length: count }, (_, index) => make(index));
-
-/** @type {(path: string) => { label: unknown, strokes: Strokes }[]} */
-const read = (path) =>
-  gunzipSync(readFileSync(path))
-    .toString()
-    .trim()
-    .split("\n")
-    .map((line) => JSON.parse(line));
-
-/** @type {(strokes: Strokes, move: (x: number, y: number) => number[]) => Strokes} */
-const moved = (strokes, move) => strokes.map((stroke) => stroke.map(([x, y]) => move(x, y)));
 
 /**
  * Scaled to a size, with its top left corner at a place.
  * @type {(strokes: Strokes, size: number, left: number, top: number) => Strokes}
  */
 function placed(strokes, size, left, top) {
-  const [xs, ys] = [0, 1].map((axis) => strokes.flat().map((point) => point[axis]));
-  const [x0, y0] = [Math.min(...xs), Math.min(...ys)];
-  const scale = size / Math.max(Math.max(...xs) - x0, Math.max(...ys) - y0, 1);
+  const { x0, y0, side } = extent(strokes);
+  const scale = size / side;
   return moved(strokes, (x, y) => [left + scale * (x - x0), top + scale * (y - y0)]);
 }
 
@@ -116,6 +93,4 @@ const drawings = [
   ...times(COUNTS.dashes, dash),
   ...times(COUNTS.faces, face),
 ];
-for (const strokes of drawings) {
-  console.log(JSON.stringify({ label: "not a digit", strokes: moved(strokes, (x, y) => [x, y].map(Math.round)) }));
-}
+for (const strokes of drawings) print("not a digit", strokes);
