@@ -196,11 +196,7 @@ impl Model {
 
     /// What a class scores before any filter has voted for it in its table.
     pub(crate) fn bias(&self, class: usize) -> u32 {
-        match &self.parts.votes {
-            Votes::Numbers(numbers) => numbers.biases[class],
-            _ if class < self.parts.voted_classes() => 0,
-            _ => self.filters().div_ceil(2) as u32,
-        }
+        self.numbers().map_or(0, |numbers| numbers.biases[class])
     }
 
     /// The size of the tables in the model's file.

@@ -1,7 +1,7 @@
 //! A model as a program for the machine: from bytes to wires, to scores, to the public claim.
 
 use super::{
-    builder::{Builder, Trace, Var},
+    builder::{Builder, Sum, Trace, Var},
     claim,
     columns::Memory,
     features::Features,
@@ -54,11 +54,29 @@ impl Program {
 
     pub(super) fn scores(&self, builder: &mut Builder, input: &[u8]) -> Vec<Var> {
         let wires = self.features.wires(builder, &self.model, input, self.variant.sealed);
-        match &self.table {
+        let mut scores = match &self.table {
             None => ram::scores(builder, &self.model, &self.runs, &wires),
             Some(table) => table.scores(builder, &self.model, &wires),
+        };
+        if self.model.parts().has_floor() {
+            scores.push(floor(builder, self.model.filters() as u64, &scores));
         }
+        scores
     }
+}
+
+/// The votes that some classes lack on average, rounded up. None has more than `filters`.
+fn floor(builder: &mut Builder, filters: u64, scores: &[Var]) -> Var {
+    let classes = scores.len() as u64;
+    let total = scores.iter().fold(0u64, |total, &score| total.wrapping_add(builder.small(score)));
+    let floor = builder.unsigned("floor", Fp::from(filters) - Fp::from(total / classes), 16);
+    let rest = Fp::from(total) + (builder.value(floor) - Fp::from(filters)) * Fp::from(classes);
+    let rest = builder.unsigned("floor's rest", rest, 8);
+    builder.at_most(rest, classes - 1);
+
+    let total = Sum::of_all(scores.iter().copied());
+    builder.require(total.plus(classes, floor).minus(classes * filters, Var::ONE), rest);
+    floor
 }
 
 /// The columns that hold a model's votes, with this lookup table or with none.

@@ -41,7 +41,7 @@ pub(super) fn scores(
     let addresses: Vec<_> = wires.chunks(model.parts().fan_in).map(address).collect();
 
     let bias = |class| Sum::default().plus(u64::from(model.bias(class)), Var::ONE);
-    let mut scores = vec![None; model.classes()];
+    let mut scores = vec![None; model.parts().voted_classes()];
     let mut numbers = 0..;
     for group in runs.chunk_by(|a, b| a.classes == b.classes) {
         let mut counts = Vec::new();

@@ -29,7 +29,8 @@ impl Table {
 
     pub(super) fn scores(self, builder: &mut Builder, model: &Model, wires: &[Var]) -> Vec<Var> {
         let fan_in = model.parts().fan_in;
-        let mut scores: Vec<_> = (0..model.classes()).map(|_| Sum::default()).collect();
+        let classes = model.parts().voted_classes();
+        let mut scores: Vec<_> = (0..classes).map(|_| Sum::default()).collect();
         for (filter, bits) in wires.chunks(fan_in).enumerate() {
             let number = builder.sum(Sum::of_digits(bits.iter().copied(), 1));
             let entries = match model.parts().filter {

@@ -69,6 +69,19 @@ impl Model {
                 *score = tally[sample].into();
             }
         }
+        self.set_floors(scores);
+    }
+
+    /// Completes some inputs' counts of votes, if the last class is [a floor](super::Votes::Floored).
+    pub(crate) fn set_floors(&self, scores: &mut [u32]) {
+        if !self.parts.has_floor() {
+            return;
+        }
+        for scores in scores.chunks_exact_mut(self.classes()) {
+            let (floor, others) = scores.split_last_mut().expect("a model has classes");
+            let mean = others.iter().sum::<u32>() / others.len() as u32;
+            *floor = self.filters() as u32 - mean;
+        }
     }
 
     /// Gives each filter's bit votes on each sample, one group of [`MASK_BITS`] classes at a time.

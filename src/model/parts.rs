@@ -50,8 +50,8 @@ pub struct Parts {
 pub enum Votes {
     /// One bit for each filter, entry and class, in that order; see [`pack_votes`].
     Bits(Vec<u8>),
-    /// As `Bits`, but for all classes except the last. That one has the votes of every second RAM
-    /// filter whatever the input, so it wins when no other has half.
+    /// As `Bits`, but for all classes except the last. That one, the floor, scores the votes that
+    /// the others lack on average, rounded up. It needs no room in the tables.
     Floored(Vec<u8>),
     /// Integers, which only RAM filters can have.
     Numbers(Numbers),
@@ -88,7 +88,11 @@ impl Parts {
 
     /// The classes that the tables hold votes for.
     pub(crate) fn voted_classes(&self) -> usize {
-        self.labels.len().saturating_sub(matches!(self.votes, Votes::Floored(_)).into())
+        self.labels.len().saturating_sub(self.has_floor().into())
+    }
+
+    pub(crate) fn has_floor(&self) -> bool {
+        matches!(self.votes, Votes::Floored(_))
     }
 
     /// Votes that are bits, by group of [`MASK_BITS`] classes, filter and entry.
@@ -112,8 +116,7 @@ impl Parts {
         let count = classes.end.min(voted) - classes.start;
         let bytes = votes[start / 8..].iter().take(3).rev();
         let window = bytes.fold(0, |window, &byte| window << 8 | u32::from(byte));
-        let floor = classes.end > voted && (entry >> self.fan_in).is_multiple_of(2);
-        (window >> (start % 8) & ((1 << count) - 1) | u32::from(floor) << count) as u16
+        (window >> (start % 8) & ((1 << count) - 1)) as u16
     }
 
     /// Checks all but the votes, and says how many there must be if they are bits.
@@ -145,8 +148,10 @@ impl Parts {
         match &self.votes {
             Votes::Bits(votes) | Votes::Floored(votes) => {
                 let bits = self.vote_count()?;
-                let has_floor = self.voted_classes() < self.labels.len();
-                require(self.filter == Filter::Ram || !has_floor, "a floor needs RAM filters")?;
+                require(
+                    self.filter == Filter::Ram || !self.has_floor(),
+                    "a floor needs RAM filters",
+                )?;
                 require(votes.len() == bits.div_ceil(8), "the tables do not match the shape")?;
                 let padding = votes.get(bits / 8).map_or(0, |last| last >> (bits % 8));
                 require(padding == 0, "bits are set past the end of the tables")

@@ -178,9 +178,10 @@ impl<'a> Descent<'a> {
             for votes in values.iter_mut() {
                 *votes *= logit_per_vote;
             }
-            // The model's floor is half of the votes, whose logit is 0. Here it has a start on that.
+            // A logit of 0 is half of the votes, so the floor's mirrors the others' mean.
+            let voted = classes - 1;
             if let Some(lead) = self.settings.floor {
-                values[classes - 1] = lead;
+                values[voted] = lead - values[..voted].iter().sum::<f32>() / voted as f32;
             }
             values[winner(target)] -= self.settings.margin;
             softmax(values);
@@ -188,7 +189,8 @@ impl<'a> Descent<'a> {
                 *probability -= target;
             }
             if self.settings.floor.is_some() {
-                values[classes - 1] = 0.0;
+                let share = std::mem::take(&mut values[voted]) / voted as f32;
+                values[..voted].iter_mut().for_each(|error| *error -= share);
             }
 
             if values.iter().any(|error| error.abs() >= NEGLIGIBLE_ERROR) {

@@ -91,6 +91,20 @@ fn a_lane_cannot_borrow_from_the_next() {
     }
 }
 
+#[test]
+fn a_floor_has_only_its_true_score() {
+    let model = Shape { floor: true, ..Shape::small(Filter::Ram) }.model(0);
+    let judge = Judge::new(&model, Variant::default());
+    let others = model.classes() as i64 - 1;
+    // The rest follows the floor unless it is told not to, and then the equation itself is false.
+    for (floor, rest) in [(0, 0), (1, 0), (-1, 0), (1, -others), (-1, others)] {
+        let changes = [("floor", 0, floor), ("floor's rest", 0, rest)];
+        let (advice, instance, scores) = judge.follow(&INPUT, || adding(&changes));
+        assert_eq!(scores == judge.truth(&INPUT).scores, floor == 0);
+        assert_eq!(judge.accepts(&advice, &instance), floor == 0, "{changes:?}");
+    }
+}
+
 /// One filter, whose entry is its address, on two pixels.
 fn showing(wires: Vec<Wire>, conjunctions: Vec<[Literal; 2]>) -> Model {
     let fan_in = wires.len();

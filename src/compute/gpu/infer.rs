@@ -80,6 +80,7 @@ impl GpuModel {
                 *score += bias;
             }
         }
+        model.set_floors(&mut all);
         Ok(all)
     }
 }

@@ -40,8 +40,10 @@ fn plain_scores(parts: &Parts, input: &[u8]) -> Vec<u32> {
         Votes::Bits(bits) => plain_counts(parts, bits, read),
         Votes::Floored(bits) => {
             let voted = Parts { labels: parts.labels[1..].to_vec(), ..parts.clone() };
-            let floor = parts.filters().div_ceil(2) as u32;
-            [plain_counts(&voted, bits, read), vec![floor]].concat()
+            let counts = plain_counts(&voted, bits, read);
+            let lacking: u32 = counts.iter().map(|count| parts.filters() as u32 - count).sum();
+            let floor = lacking.div_ceil(counts.len() as u32);
+            [counts, vec![floor]].concat()
         }
         Votes::Numbers(numbers) => {
             let mut scores = numbers.biases.clone();
