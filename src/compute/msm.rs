@@ -10,6 +10,7 @@
 use crate::field::{Words, bits};
 use group::Group;
 use pasta_curves::Eq;
+use std::ops::Range;
 
 /// Σ scalar · base, where no base appears twice.
 #[derive(Clone, Default)]
@@ -67,9 +68,9 @@ impl Groups {
         self.ends.push(self.sources.len() as u32);
     }
 
-    fn iter(&self) -> impl Iterator<Item = &[Source]> {
+    fn spans(&self) -> impl Iterator<Item = Range<usize>> {
         let starts = [0].iter().chain(&self.ends);
-        starts.zip(&self.ends).map(|(&start, &end)| &self.sources[start as usize..end as usize])
+        starts.zip(&self.ends).map(|(&start, &end)| start as usize..end as usize)
     }
 }
 
@@ -130,41 +131,38 @@ impl<const FAN_IN: usize> Plan<FAN_IN> {
 
     /// Adds the passes that leave one point of each group, or none of an empty one.
     fn add_up(&mut self, mut groups: Groups) -> Vec<Option<Source>> {
-        loop {
+        // Most groups are soon done, and a witness's bits make one that takes many passes.
+        let mut unfinished: Vec<_> = groups.spans().filter(|span| span.len() > 1).collect();
+        while !unfinished.is_empty() {
+            let points: usize = unfinished.iter().map(Range::len).sum();
             let mut pass = Groups::default();
-            pass.sources.reserve(groups.sources.len());
-            pass.ends.reserve(groups.sources.len() / 2);
-            // What is left of a group is shorter than it, so it is written over it.
-            let mut read = 0;
-            let mut write = 0;
-            for end in &mut groups.ends {
-                let length = *end as usize - read;
+            pass.sources.reserve(points);
+            pass.ends.reserve(points / 2);
+            unfinished.retain_mut(|span| {
+                let group = &mut groups.sources[span.clone()];
                 // A last point with nothing to be added to waits for the next pass.
-                let alone = usize::from(length % FAN_IN == 1);
-                let taken = length - alone;
+                let alone = usize::from(group.len() % FAN_IN == 1);
+                let taken = group.len() - alone;
                 let sums = taken.div_ceil(FAN_IN);
 
                 let start = pass.sources.len();
-                pass.sources.extend_from_slice(&groups.sources[read..read + taken]);
+                pass.sources.extend_from_slice(&group[..taken]);
                 pass.ends.extend((1..sums + 1).map(|sum| (start + taken.min(sum * FAN_IN)) as u32));
 
-                for (slot, sum) in groups.sources[write..write + sums].iter_mut().zip(self.next..) {
+                // What is left of a group is shorter than it, so it is written over it.
+                for (slot, sum) in group[..sums].iter_mut().zip(self.next..) {
                     *slot = sum;
                 }
                 if alone == 1 {
-                    groups.sources[write + sums] = groups.sources[read + taken];
+                    group[sums] = group[taken];
                 }
                 self.next += sums as u32;
-                read += length;
-                write += sums + alone;
-                *end = write as u32;
-            }
-            groups.sources.truncate(write);
-            if pass.ends.is_empty() {
-                return groups.iter().map(|group| group.first().copied()).collect();
-            }
+                span.end = span.start + sums + alone;
+                span.len() > 1
+            });
             self.passes.push(pass);
         }
+        groups.spans().map(|span| groups.sources[span].first().copied()).collect()
     }
 }
 
