@@ -4,13 +4,12 @@
 pub(crate) mod avx2;
 #[cfg(target_arch = "x86_64")]
 pub(crate) mod ifma;
-#[cfg(any(target_arch = "x86_64", target_arch = "wasm32", test))]
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64", target_arch = "wasm32", test))]
 mod limbs;
-#[cfg(any(target_arch = "x86_64", target_arch = "wasm32", test))]
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64", target_arch = "wasm32", test))]
 mod montgomery;
-#[cfg(not(target_arch = "wasm32"))]
 pub(crate) mod portable;
-#[cfg(any(target_arch = "wasm32", test))]
+#[cfg(any(target_arch = "aarch64", target_arch = "wasm32", test))]
 pub(crate) mod simd128;
 mod traits;
 
@@ -33,8 +32,8 @@ pub enum Vectors {
     /// 64-bit limbs, by `pasta_curves`.
     #[cfg(not(target_arch = "wasm32"))]
     Portable,
-    /// Four elements at once with WebAssembly's SIMD128.
-    #[cfg(any(target_arch = "wasm32", test))]
+    /// Four elements at once in 128-bit registers: ARM's NEON, or WebAssembly's SIMD128.
+    #[cfg(any(target_arch = "aarch64", target_arch = "wasm32", test))]
     Simd128,
 }
 
@@ -46,10 +45,10 @@ impl Vectors {
             ifma::is_supported().then_some(Self::Ifma),
             #[cfg(target_arch = "x86_64")]
             avx2::is_supported().then_some(Self::Avx2),
+            #[cfg(any(target_arch = "aarch64", target_arch = "wasm32", test))]
+            Some(Self::Simd128),
             #[cfg(not(target_arch = "wasm32"))]
             Some(Self::Portable),
-            #[cfg(any(target_arch = "wasm32", test))]
-            Some(Self::Simd128),
         ];
         all.into_iter().flatten().collect()
     }
@@ -83,7 +82,7 @@ macro_rules! with_packed {
                 use $crate::compute::packed::portable::Portable as $name;
                 $body
             }
-            #[cfg(any(target_arch = "wasm32", test))]
+            #[cfg(any(target_arch = "aarch64", target_arch = "wasm32", test))]
             $crate::compute::Vectors::Simd128 => {
                 use $crate::compute::packed::simd128::Simd128 as $name;
                 $body

@@ -3,6 +3,7 @@
 use super::traits::{Packed, Pasta};
 use crate::field::{self, Words};
 
+#[cfg(not(target_arch = "wasm32"))]
 pub(crate) type Portable<F> = F;
 
 impl<F: Pasta> Packed for F {

@@ -1,5 +1,4 @@
-//! Four lanes for [`Limbs`], by `wide`. In WebAssembly, which has no 128-bit product, they are
-//! SIMD128.
+//! Four lanes for [`Limbs`], by `wide`. They are NEON on ARM, and SIMD128 in WebAssembly.
 
 use super::limbs::{Limbs, Register};
 use wide::{u32x4, u64x4};
