@@ -19,6 +19,7 @@ mod columns;
 mod config;
 mod encoding;
 mod features;
+pub(crate) mod finishing;
 mod gadgets;
 pub(crate) mod gates;
 mod hash;
@@ -46,7 +47,7 @@ pub use columns::Layout;
 pub(crate) use columns::Memory;
 pub use config::WnnConfig;
 #[cfg(feature = "prover")]
-pub(crate) use placement::Advice;
+pub(crate) use placement::Cells;
 pub(crate) use placement::{Cell, Structure};
 pub use planned::Circuit;
 pub use planner::NoCircuit;

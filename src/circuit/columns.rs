@@ -2,7 +2,7 @@
 //!
 //! The limits, the degree and the order of the columns are part of format version 1.
 
-use super::variant::Variant;
+use super::{finishing::FinishingColumns, gates::Gate, variant::Variant};
 use crate::model::MAX_RAM_FAN_IN;
 use std::ops::Range;
 
@@ -15,6 +15,8 @@ pub struct Layout {
     pub(crate) lanes: usize,
     pub(crate) variant: Variant,
     pub(crate) memory: Memory,
+    /// Whether this is not the model's own circuit, but [the one that finishes a fold](super::finishing).
+    pub(crate) is_finishing: bool,
 }
 
 /// Where the model's tables are.
@@ -71,7 +73,7 @@ pub(crate) struct RamColumns {
 
 #[derive(Clone, Debug)]
 pub(crate) struct LookupColumns {
-    pub(super) enabled: usize,
+    pub(crate) enabled: usize,
     /// The tag, then the words. They are the last fixed columns.
     pub(crate) table: Range<usize>,
 }
@@ -85,7 +87,11 @@ pub(crate) struct Columns {
     pub(super) active: usize,
     pub(super) lanes: Vec<Lane>,
     pub(super) ram: Option<RamColumns>,
+    /// halo2's lookup, which a finishing circuit does without.
     pub(crate) lookup: Option<LookupColumns>,
+    pub(crate) finishing: Option<FinishingColumns>,
+    /// The model's gates, in their order.
+    pub(crate) gates: Vec<Gate>,
     /// Each advice column is read on its own row and the rows below, this many in all.
     pub(crate) reach: Vec<usize>,
     /// The advice columns that take part in copies. The instance column follows them.
@@ -100,6 +106,10 @@ impl Layout {
     pub const MAX_K: u32 = 18;
     pub(super) const MAX_LANES: usize = 10;
     pub(super) const MAX_WORDS: usize = 32;
+
+    pub(crate) fn new(k: u32, lanes: usize, variant: Variant, memory: Memory) -> Self {
+        Self { k, lanes, variant, memory, is_finishing: false }
+    }
 
     /// Whether a layout read from a file is one that the planner could have made.
     pub(crate) fn is_valid(self) -> bool {
@@ -128,8 +138,13 @@ impl Layout {
 
     /// The highest degree of any constraint.
     pub fn degree(self) -> usize {
-        // A higher degree moves bytes from each input's products to the quotient that all share.
-        let least = if self.variant.aggregate { 8 } else { 5 };
+        let least = match (self.is_finishing, self.variant.aggregate) {
+            // A weight multiplies the byte gates.
+            (true, _) => 6,
+            // As aggregates that are not folded have it, and so every key for aggregates.
+            (false, true) => 8,
+            (false, false) => 5,
+        };
         match self.memory {
             Memory::Ram { fan_in } => fan_in.max(least),
             Memory::Table { .. } => least,
@@ -153,7 +168,7 @@ impl Layout {
     }
 
     /// The rows on which a step fits: its result needs the row below.
-    pub(super) fn capacity(self) -> usize {
+    pub(crate) fn capacity(self) -> usize {
         self.usable_rows() - 1
     }
 
@@ -169,16 +184,20 @@ impl Layout {
             lanes: Vec::new(),
             ram: None,
             lookup: None,
+            finishing: None,
+            gates: Vec::new(),
             reach: Vec::new(),
             copied: Vec::new(),
             fixed: 1,
         };
         if self.variant.sealed {
             all.input = Some(all.add_byte());
+            all.gates.push(Gate::Input);
         }
-        for _ in 0..self.lanes {
+        for number in 0..self.lanes {
             let lane = all.add_lane();
             all.lanes.push(lane);
+            all.gates.extend([Gate::Arithmetic(number), Gate::Byte(number), Gate::Bit(number)]);
         }
         match self.memory {
             Memory::Ram { fan_in } => {
@@ -190,6 +209,7 @@ impl Layout {
                 let enabled = all.add_fixed();
                 let words = all.add_fixed_run(1 << (fan_in - 1));
                 all.ram = Some(RamColumns { address, tally, enabled, words });
+                all.gates.push(Gate::Ram);
             }
             Memory::Table { words } => {
                 let tag_and_words = 1 + words;
@@ -198,6 +218,9 @@ impl Layout {
                 let table = all.add_fixed_run(tag_and_words);
                 all.lookup = Some(LookupColumns { enabled, table });
             }
+        }
+        if self.is_finishing {
+            all.add_finishing();
         }
         all
     }
@@ -234,7 +257,7 @@ impl Columns {
         self.fixed - count..self.fixed
     }
 
-    fn add_advice(&mut self, reach: usize) -> usize {
+    pub(super) fn add_advice(&mut self, reach: usize) -> usize {
         self.reach.push(reach);
         self.reach.len() - 1
     }

@@ -35,7 +35,11 @@ impl WnnConfig {
         // column order, for the first gate, gives our prover an order that it can know.
         let mut row = Queries::default();
         let mut constraints = Vec::new();
-        let first_gate = if layout.variant.sealed { "input" } else { "arithmetic" };
+        let first_gate = match (layout.is_finishing, layout.variant.sealed) {
+            (true, _) => "ends",
+            (false, true) => "input",
+            (false, false) => "arithmetic",
+        };
         meta.create_gate(first_gate, |cells| {
             for (&column, &reach) in config.advice.iter().zip(&columns.reach) {
                 let rotations = (0..reach as i32).map(Rotation);

@@ -6,6 +6,7 @@
 
 use super::{
     columns::{ByteColumns, Columns, Lane, LookupColumns, RamColumns},
+    finishing,
     ram::SLOT_BITS,
 };
 use crate::field::{Fp, power_of_two};
@@ -21,6 +22,12 @@ impl<T: Clone + Add<Output = T> + Sub<Output = T> + Mul<Output = T>> Algebra for
 pub(crate) trait Row<A> {
     fn advice(&self, column: usize, rows_below: usize) -> A;
     fn fixed(&self, column: usize) -> A;
+
+    /// An advice column that holds one of the verifier's challenges on every row.
+    #[inline(always)]
+    fn challenge(&self, column: usize) -> A {
+        self.advice(column, 0)
+    }
 }
 
 /// Takes each constraint, with its gate's name. A constraint holds where it is zero.
@@ -50,6 +57,19 @@ impl<A: Algebra> Constants<A> {
     }
 }
 
+/// Some constraints that one fixed column switches on together. A number is a lane's.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Gate {
+    Input,
+    Arithmetic(usize),
+    Byte(usize),
+    Bit(usize),
+    Ram,
+    /// Stands in for the lookup when witnesses are folded.
+    Read,
+}
+
+/// Everything that a circuit requires of one row, but for its copies and its lookup.
 #[inline(always)]
 pub(crate) fn constrain<A: Algebra>(
     columns: &Columns,
@@ -57,18 +77,66 @@ pub(crate) fn constrain<A: Algebra>(
     row: &impl Row<A>,
     sink: &mut impl Sink<A>,
 ) {
-    let active = row.fixed(columns.active);
-    if let Some(input) = &columns.input {
-        byte("input", active.clone(), input, numbers, row, sink);
+    if let Some(own) = &columns.finishing {
+        return finishing::constrain(columns, own, numbers, row, sink);
     }
-    for lane in &columns.lanes {
-        sink.require("arithmetic", active.clone() * arithmetic(lane, row));
-        byte("byte", row.fixed(lane.a_is_byte), &lane.a, numbers, row, sink);
-        let b = row.advice(lane.b, 0);
-        sink.require("bit", row.fixed(lane.b_is_bit) * b.clone() * (b - numbers.one.clone()));
+    for gate in &columns.gates {
+        gate.constrain(columns, numbers, row, sink);
     }
-    if let Some(ram) = &columns.ram {
-        sink.require("ram", ram_tally(ram, numbers, row));
+}
+
+/// A circuit lists only the gates whose columns it has.
+const PRESENT: &str = "a gate has its columns";
+
+impl Gate {
+    #[inline(always)]
+    pub(crate) fn constrain<A: Algebra>(
+        self,
+        columns: &Columns,
+        numbers: &Constants<A>,
+        row: &impl Row<A>,
+        sink: &mut impl Sink<A>,
+    ) {
+        let enabled = row.fixed(self.switch(columns));
+        match self {
+            Self::Input => {
+                let input = columns.input.as_ref().expect(PRESENT);
+                byte("input", enabled, input, numbers, row, sink);
+            }
+            Self::Arithmetic(lane) => {
+                sink.require("arithmetic", enabled * arithmetic(&columns.lanes[lane], row));
+            }
+            Self::Byte(lane) => byte("byte", enabled, &columns.lanes[lane].a, numbers, row, sink),
+            Self::Bit(lane) => {
+                let b = row.advice(columns.lanes[lane].b, 0);
+                sink.require("bit", enabled * b.clone() * (b - numbers.one.clone()));
+            }
+            Self::Ram => {
+                sink.require("ram", ram_tally(columns.ram.as_ref().expect(PRESENT), numbers, row));
+            }
+            Self::Read => {
+                let reads = columns.reads().expect(PRESENT);
+                let product = row.advice(reads.inverses, 0) * reads.wanted(row);
+                sink.require("read", enabled * (product - numbers.one.clone()));
+            }
+        }
+    }
+
+    /// The fixed column that is zero where the gate requires nothing.
+    #[inline(always)]
+    pub(crate) fn switch(self, columns: &Columns) -> usize {
+        match self {
+            Self::Input | Self::Arithmetic(_) => columns.active,
+            Self::Byte(lane) => columns.lanes[lane].a_is_byte,
+            Self::Bit(lane) => columns.lanes[lane].b_is_bit,
+            Self::Ram => columns.ram.as_ref().expect(PRESENT).enabled,
+            Self::Read => columns.reads().expect(PRESENT).lookup.enabled,
+        }
+    }
+
+    /// How many constraints it has.
+    pub(super) fn constraints(self) -> usize {
+        if matches!(self, Self::Input | Self::Byte(_)) { 4 } else { 1 }
     }
 }
 

@@ -133,7 +133,7 @@ fn packings(model: &Model) -> impl Iterator<Item = Option<Table>> {
             let fits = |&words: &usize| {
                 // Neither the lanes nor the variant change the capacity.
                 let memory = Memory::Table { words };
-                let layout = Layout { k, lanes: 1, variant: Variant::default(), memory };
+                let layout = Layout::new(k, 1, Variant::default(), memory);
                 Packing { words, chunks }.rows(model) < layout.capacity()
             };
             let words = (1..=Layout::MAX_WORDS).find(fits).unwrap_or(Layout::MAX_WORDS);
@@ -173,7 +173,7 @@ impl Needs {
     /// Tries each number of rows, with as many lanes as the steps then need.
     fn cheapest_layout(self, variant: Variant, memory: Memory) -> Option<Layout> {
         let layouts = (Layout::MIN_K..=Layout::MAX_K).filter_map(|k| {
-            let one_lane = Layout { k, lanes: 1, variant, memory };
+            let one_lane = Layout::new(k, 1, variant, memory);
             let lanes = self.steps.div_ceil(one_lane.capacity());
             let fits = self.rows.max(self.lookup_steps) <= one_lane.capacity();
             (fits && lanes <= Layout::MAX_LANES).then_some(Layout { lanes, ..one_lane })

@@ -73,7 +73,7 @@ impl Key {
 
     /// The layouts of single proofs in [`Key::digits`], so that the page need not carry that key.
     pub(super) fn digits_layout(variant: Variant) -> Option<Layout> {
-        let layout = Layout { k: 10, lanes: 1, variant, memory: Memory::Ram { fan_in: 6 } };
+        let layout = Layout::new(10, 1, variant, Memory::Ram { fan_in: 6 });
         (variant.lookup == Lookup::Packed && !variant.aggregate).then_some(layout)
     }
 
@@ -155,7 +155,7 @@ impl Key {
 }
 
 fn store_circuit(CircuitKey { layout, commitments, hash }: &CircuitKey) -> v1::CircuitKey {
-    let Layout { k, lanes, variant, memory } = *layout;
+    let Layout { k, lanes, variant, memory, .. } = *layout;
     v1::CircuitKey {
         variant: variant.into(),
         k,
@@ -177,7 +177,7 @@ fn load_circuit(stored: v1::CircuitKey) -> Result<CircuitKey, FormatError> {
         v1::Memory::Ram { fan_in } => Memory::Ram { fan_in },
         v1::Memory::Table { words } => Memory::Table { words },
     };
-    let layout = Layout { k: stored.k, lanes: stored.lanes, variant, memory };
+    let layout = Layout::new(stored.k, stored.lanes, variant, memory);
     let is_consistent = stored.sealed == variant.sealed && stored.aggregate == variant.aggregate;
     if !is_consistent || !layout.is_valid() {
         return Err(DAMAGED);

@@ -143,12 +143,7 @@ mod tests {
         let proof =
             Proof::from_bytes(include_bytes!("../../../tests/fixtures/v1/ram.proof")).unwrap();
         let chunk = &proof.chunks()[0];
-        let layout = Layout {
-            k: 8,
-            lanes: 1,
-            variant: Default::default(),
-            memory: Memory::Table { words: 19 },
-        };
+        let layout = Layout::new(8, 1, Default::default(), Memory::Table { words: 19 });
         let identity = [0; 32];
         let nonces = Eq::from(bases(layout)[0]);
         let blank = Tie { challenge: challenge(chunk, nonces), elements: vec![identity; 9] };
