@@ -16,6 +16,7 @@ macro_rules! stored_as {
 }
 
 pub(crate) mod attested;
+pub(crate) mod folded;
 mod limit;
 pub(crate) mod v1;
 pub(crate) mod v2;
@@ -98,7 +99,7 @@ impl FileKind {
     pub fn latest_version(self) -> u8 {
         match self {
             Self::Model => v2::Model::VERSION,
-            Self::Proof => attested::Statement::VERSION,
+            Self::Proof => folded::Statement::VERSION,
             Self::Opening => v1::Opening::VERSION,
             Self::Key => v2::Key::VERSION,
             Self::Evolved => v2::Evolved::VERSION,

@@ -7,6 +7,7 @@
 mod cache;
 #[cfg(feature = "disk")]
 mod derivation;
+pub(crate) mod fold;
 mod key;
 pub(crate) mod params;
 mod short;
@@ -18,7 +19,5 @@ pub(crate) mod web;
 
 #[cfg(feature = "disk")]
 pub use cache::{Deriving, on_deriving};
-pub(crate) use key::CircuitKey;
-#[cfg(feature = "prover")]
-pub(crate) use key::transcript_hash;
+pub(crate) use key::{CircuitKey, transcript_hash};
 pub(crate) use short::PublicColumns;

@@ -15,11 +15,12 @@
 mod admitted;
 #[cfg(feature = "batch")]
 mod batch;
+mod fold;
 mod keys;
 mod rejection;
 mod requirements;
 #[cfg(all(test, feature = "prover"))]
-mod tests;
+pub(crate) mod tests;
 mod verdict;
 mod verified;
 
@@ -229,7 +230,11 @@ impl Verifier {
         } else {
             Cow::Borrowed(chunks)
         };
-        let key = keys.verifying_key(layout.variant)?;
+        let key = if chunks[0].statement.is_folded() {
+            keys.finishing_key(layout.variant)?
+        } else {
+            keys.verifying_key(layout.variant)?
+        };
         let scope = chunks[0].statement.attestation.is_some().then(|| Scope {
             model: own.digest,
             reading: *own.reading.get_or_init(|| own.input.digest()),

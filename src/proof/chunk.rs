@@ -4,12 +4,12 @@ use super::{
     attestation::Tie,
     statement::{Statement, stored::Versioned},
 };
-use crate::format::{FileKind, FormatError, Stored, attested, require_same, v1, v2};
+use crate::format::{FileKind, FormatError, Stored, attested, folded, require_same, v1, v2};
 
 /// Every circuit writes more than this for a chunk, and this again for each input. Requiring it
 /// keeps a file of junk from taking many times its size in memory.
 const LEAST_BYTES_PER_CHUNK: usize = 768;
-const LEAST_BYTES_PER_CLAIM: usize = 640;
+const LEAST_BYTES_PER_CLAIM: usize = 224;
 
 /// An Ed25519 signature.
 pub type Signature = [u8; 64];
@@ -19,7 +19,7 @@ pub type Signature = [u8; 64];
 pub struct Chunk {
     /// What is claimed.
     pub statement: Statement,
-    /// halo2's proof.
+    /// halo2's proof, after any fold's commitments.
     pub transcript: Vec<u8>,
     /// In an aggregate, the [`super::Job`]'s signature of the rest of this chunk.
     pub signature: Option<Signature>,
@@ -41,6 +41,9 @@ impl Chunk {
             Versioned::One(statement) => v1::Chunk { statement, transcript, signature }.encode(),
             Versioned::Two(statement) => v2::Chunk { statement, transcript, signature }.encode(),
             Versioned::Three(statement) => self.as_attested::<false>(statement).encode(),
+            Versioned::Four(statement) => {
+                folded::Chunk { statement, transcript, signature }.encode()
+            }
         }
     }
 
@@ -77,16 +80,25 @@ impl Chunk {
     pub(super) fn read_first(bytes: &[u8]) -> Result<(Self, &[u8]), FormatError> {
         if attested::Proof::<false>::is_in(bytes) {
             return Self::read_attested::<false>(bytes);
+        } else if folded::Chunk::is_in(bytes) {
+            let (stored, rest) = folded::Chunk::decode_first(bytes)?;
+            let statement = stored.statement.try_into()?;
+            return Self::stored(statement, stored.transcript, stored.signature)?
+                .read_from(bytes, rest);
         } else if !v2::Chunk::is_in(bytes) {
             let (stored, rest) = <v1::Chunk>::decode_first(bytes)?;
             let chunk = Self::stored(stored.statement.into(), stored.transcript, stored.signature)?;
             return Ok((chunk, rest));
         }
         let (stored, rest) = v2::Chunk::decode_first(bytes)?;
-        let chunk =
-            Self::stored(stored.statement.try_into()?, stored.transcript, stored.signature)?;
-        require_same(FileKind::Proof, &bytes[..bytes.len() - rest.len()], &chunk.to_bytes())?;
-        Ok((chunk, rest))
+        let statement = stored.statement.try_into()?;
+        Self::stored(statement, stored.transcript, stored.signature)?.read_from(bytes, rest)
+    }
+
+    /// Refuses this chunk unless `bytes`, up to `rest`, are how it would be written.
+    fn read_from<'a>(self, bytes: &[u8], rest: &'a [u8]) -> Result<(Self, &'a [u8]), FormatError> {
+        require_same(FileKind::Proof, &bytes[..bytes.len() - rest.len()], &self.to_bytes())?;
+        Ok((self, rest))
     }
 
     /// Whether a short proof's file can hold this chunk.
@@ -101,7 +113,9 @@ impl Chunk {
             Versioned::One(statement) => {
                 v1::ShortProof { statement, transcript: &self.transcript }.encode()
             }
-            Versioned::Two(_) => unreachable!("only a chunk that may be short is"),
+            Versioned::Two(_) | Versioned::Four(_) => {
+                unreachable!("only a chunk that may be short is")
+            }
             Versioned::Three(statement) => self.as_attested::<true>(statement).encode(),
         }
     }
@@ -144,6 +158,7 @@ impl Chunk {
             Versioned::One(statement) => v1::Signed { statement, transcript }.encode(),
             Versioned::Two(statement) => v2::Signed { statement, transcript }.encode(),
             Versioned::Three(statement) => attested::Signed { statement, transcript }.encode(),
+            Versioned::Four(statement) => folded::Signed { statement, transcript }.encode(),
         }
     }
 }
@@ -157,10 +172,12 @@ mod tests {
     fn the_smallest_circuits_write_more_than_is_required() {
         let memories = [Memory::Ram { fan_in: 1 }, Memory::Table { words: 1 }];
         for (variant, memory) in Variant::all().flat_map(|v| memories.map(|m| (v, m))) {
-            let layout = Layout { k: Layout::MIN_K, lanes: 1, variant, memory };
+            let layout = Layout::new(Layout::MIN_K, 1, variant, memory);
             let least = |claims| LEAST_BYTES_PER_CHUNK + LEAST_BYTES_PER_CLAIM * claims;
             assert!(layout.short_transcript_bytes() >= least(1), "{layout:?}");
             assert!(layout.transcript_bytes(256) >= least(256), "{layout:?}");
+            assert!(layout.folded_bytes(1) >= least(1), "{layout:?}");
+            assert!(layout.folded_bytes(256) >= least(256), "{layout:?}");
         }
     }
 }

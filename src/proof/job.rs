@@ -24,7 +24,7 @@ impl Job {
 
     /// The place of chunk `index` out of `count`.
     pub fn place(&self, index: u32, count: u32) -> Place {
-        Place { job: self.id(), index, count }
+        Place { job: self.id(), index, count, is_folded: true }
     }
 
     /// Marks a chunk as this job's.

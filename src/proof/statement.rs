@@ -59,12 +59,19 @@ pub struct Place {
     pub index: u32,
     /// The number of chunks.
     pub count: u32,
+    /// Whether the chunk's inputs are folded into one, which those of release 0.1 are not.
+    pub is_folded: bool,
 }
 
 impl Statement {
     /// The circuit that this statement needs.
     pub fn variant(&self) -> Variant {
         Variant { sealed: self.sealed, lookup: self.lookup, aggregate: self.place.is_some() }
+    }
+
+    /// Whether its proof is a fold.
+    pub(crate) fn is_folded(&self) -> bool {
+        self.place.is_some_and(|place| place.is_folded)
     }
 
     /// Whether each claim is of a kind that can be made about such a model. halo2 would pad missing
@@ -90,6 +97,7 @@ impl Statement {
             Versioned::One(stored) => stored.encode(),
             Versioned::Two(stored) => stored.encode(),
             Versioned::Three(stored) => stored.encode(),
+            Versioned::Four(stored) => stored.encode(),
         };
         let hash = blake2b_simd::Params::new().personal(b"zkwnn statement").hash(&stored);
         let header = Fp::from_uniform_bytes(hash.as_array());

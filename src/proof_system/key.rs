@@ -54,9 +54,19 @@ impl CircuitKey {
         if self.commitments.len() != expected {
             return None;
         }
-        let points = self.commitments.iter().map(|bytes| EqAffine::from_bytes(bytes).into());
-        let key = self.layout.key_with(&points.collect::<Option<Vec<_>>>()?);
+        let key = self.layout.key_with(&self.points()?);
         (transcript_hash(&key).to_repr() == self.hash).then_some(key)
+    }
+
+    /// The key that finishes a fold, which has the same commitments.
+    pub(crate) fn rebuild_finishing(&self) -> Option<VerifyingKey<EqAffine>> {
+        // The stored hash vouches for them only as parts of the stored key.
+        self.rebuild()?;
+        Some(self.layout.finishing().key_with(&self.points()?))
+    }
+
+    fn points(&self) -> Option<Vec<EqAffine>> {
+        self.commitments.iter().map(|bytes| EqAffine::from_bytes(bytes).into()).collect()
     }
 }
 

@@ -74,7 +74,6 @@ pub(crate) fn points(k: u32) -> std::borrow::Cow<'static, [[u8; 32]]> {
 }
 
 /// One of [`points`].
-#[cfg(feature = "prover")]
 pub(crate) fn point(k: u32, index: usize) -> EqAffine {
     decompress(&points(k)[index])
 }
@@ -101,7 +100,7 @@ fn decompress(point: &[u8; 32]) -> EqAffine {
 }
 
 /// W, which is the same for every size, so that no size need be loaded for it.
-pub(super) fn blinding() -> EqAffine {
+pub(crate) fn blinding() -> EqAffine {
     const W: [u8; 32] = {
         let (_, points) = include_bytes!("../../assets/params/8.bin").split_at(HEADER);
         points.as_chunks().0[2 << 8]

@@ -27,6 +27,12 @@ fn a_rebuilt_key_is_the_generated_one() {
             let rebuilt = CircuitKey::new(&structure).rebuild().unwrap();
             let real = structure.verifying_key(params::get(structure.layout.k));
             assert_eq!(format!("{:?}", rebuilt.pinned()), format!("{:?}", real.pinned()));
+            if variant.aggregate {
+                let rebuilt = CircuitKey::new(&structure).rebuild_finishing().unwrap();
+                let params = params::get(structure.layout.k);
+                let real = structure.finishing().verifying_key(params);
+                assert_eq!(format!("{:?}", rebuilt.pinned()), format!("{:?}", real.pinned()));
+            }
         }
     }
 }

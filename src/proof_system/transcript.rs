@@ -1,5 +1,6 @@
 //! What halo2 writes in a proof, which a layout decides to the byte.
 
+use super::fold;
 use crate::circuit::Layout;
 use std::{collections::BTreeSet, ops::Range};
 
@@ -10,6 +11,16 @@ impl Layout {
     /// The exact length of halo2's proof of this many inputs at once.
     pub fn transcript_bytes(self, inputs: usize) -> usize {
         ELEMENT_BYTES * (inputs * self.elements_per_input() + self.shared_elements())
+    }
+
+    /// The exact length of a fold of this many inputs, with halo2's proof that finishes it.
+    pub(crate) fn folded_bytes(self, inputs: usize) -> usize {
+        let finishing = self.finishing();
+        let own = finishing.columns().finishing.expect("it is a finishing layout");
+        let counts = usize::from(own.reads.is_some());
+        let sent = inputs * own.folded() + counts + fold::rounds(inputs) * self.round_degree();
+        let supplied = own.sums.start;
+        ELEMENT_BYTES * sent + finishing.transcript_bytes(1) - ELEMENT_BYTES * supplied
     }
 
     /// In a single proof, how many commitments come before each challenge up to x: θ, β, γ, y, x.

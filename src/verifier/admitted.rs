@@ -1,11 +1,15 @@
 //! The checks that halo2 leaves to its caller, and then halo2's own.
 
-use super::rejection::Rejection;
+use super::{
+    fold::{self, Finish},
+    rejection::Rejection,
+};
 use crate::{
     circuit::Layout,
+    field::Fp,
     model::Readout,
     proof::{Chunk, MAX_CHUNK_CLAIMS, MAX_MESSAGE_BYTES, Place, Proof, Scope, Statement},
-    proof_system::params,
+    proof_system::{params, transcript_hash},
 };
 use halo2_proofs::{
     pasta::EqAffine,
@@ -19,6 +23,7 @@ use std::{borrow::Cow, sync::Arc};
 pub(super) struct Admitted<'a> {
     pub(super) chunks: Cow<'a, [Chunk]>,
     pub(super) layout: Layout,
+    /// The finishing circuit's, if the chunks are folded.
     pub(super) key: Arc<VerifyingKey<EqAffine>>,
     pub(super) readout: Arc<Readout>,
     /// The verifier's own, if the proof is attested.
@@ -64,11 +69,24 @@ impl Admitted<'_> {
 
     fn is_true(&self, chunk: &Chunk) -> bool {
         let instances = chunk.statement.instances(&self.readout);
+        if chunk.statement.is_folded() {
+            self.is_true_fold(&instances, &chunk.transcript)
+        } else {
+            self.halo2_accepts(&instances, &chunk.transcript)
+        }
+    }
+
+    pub(super) fn is_true_fold(&self, instances: &[Vec<Fp>], transcript: &[u8]) -> bool {
+        fold::finish(self.layout, transcript_hash(&self.key), instances, transcript)
+            .is_some_and(|Finish { instance, proof }| self.halo2_accepts(&[instance], &proof))
+    }
+
+    fn halo2_accepts(&self, instances: &[Vec<Fp>], proof: &[u8]) -> bool {
         let instance_rows = instances.iter().map(Vec::len).fold(0, usize::max);
         let params = params::for_verifying(self.layout.k, instance_rows);
         let columns: Vec<_> = instances.iter().map(|column| [column.as_slice()]).collect();
         let instances: Vec<_> = columns.iter().map(|columns| columns.as_slice()).collect();
-        let mut transcript = Blake2bRead::init(chunk.transcript.as_slice());
+        let mut transcript = Blake2bRead::init(proof);
         let strategy = SingleVerifier::new(params);
         verify_proof(params, &self.key, strategy, &instances, &mut transcript).is_ok()
     }
@@ -82,7 +100,7 @@ pub(super) fn check_order(proof: &Proof) -> Result<(), Rejection> {
         return Err(Rejection::Rearranged);
     }
     for (index, Chunk { statement, .. }) in (0..).zip(proof.chunks()) {
-        let place = first.place.map(|first| Place { job: first.job, index, count });
+        let place = first.place.map(|first| Place { index, count, ..first });
         let belongs = statement.place == place
             && statement.model == first.model
             && statement.variant() == first.variant()
@@ -117,6 +135,8 @@ pub(super) fn check_lengths(
         let claims = chunk.statement.claims.len();
         let bytes = if is_short {
             layout.short_transcript_bytes()
+        } else if chunk.statement.is_folded() {
+            layout.folded_bytes(claims)
         } else {
             layout.transcript_bytes(claims)
         };

@@ -2,7 +2,7 @@
 
 use super::rejection::Rejection;
 use crate::{
-    circuit::{Circuit, Layout, Variant},
+    circuit::{Circuit, Layout, Structure, Variant},
     model::{Model, Readout},
     proof::{Chunk, Key},
     proof_system::{CircuitKey, PublicColumns, params},
@@ -24,6 +24,7 @@ pub(super) struct Keys {
     model: Option<Model>,
     circuits: Memo<Circuit>,
     keys: Memo<VerifyingKey<EqAffine>>,
+    finishing_keys: Memo<VerifyingKey<EqAffine>>,
     columns: Memo<PublicColumns>,
 }
 
@@ -42,6 +43,7 @@ impl Keys {
             model: None,
             circuits: Memo::new(),
             keys: Memo::new(),
+            finishing_keys: Memo::new(),
             columns: Memo::new(),
         }
     }
@@ -75,15 +77,32 @@ impl Keys {
         &self,
         variant: Variant,
     ) -> Result<Arc<VerifyingKey<EqAffine>>, Rejection> {
-        self.keys.get(variant, || {
-            if let Some(stored) = self.stored(variant) {
-                // The parameters are needed next, and can load meanwhile.
-                let (key, _) = rayon::join(|| stored.rebuild(), || params::get(stored.layout.k));
-                return key.ok_or(Rejection::DamagedKey);
-            }
-            let circuit = self.circuit(variant)?;
-            Ok(circuit.structure().verifying_key(params::get(circuit.layout().k)))
-        })
+        self.keys.get(variant, || self.make(variant, CircuitKey::rebuild, |structure| structure))
+    }
+
+    /// The key of the circuit that finishes a fold.
+    pub(super) fn finishing_key(
+        &self,
+        variant: Variant,
+    ) -> Result<Arc<VerifyingKey<EqAffine>>, Rejection> {
+        let make = || self.make(variant, CircuitKey::rebuild_finishing, Structure::finishing);
+        self.finishing_keys.get(variant, make)
+    }
+
+    /// Rebuilds a stored key, or else generates one for what `adapt` makes of the model's structure.
+    fn make(
+        &self,
+        variant: Variant,
+        rebuild: fn(&CircuitKey) -> Option<VerifyingKey<EqAffine>>,
+        adapt: fn(Structure) -> Structure,
+    ) -> Result<VerifyingKey<EqAffine>, Rejection> {
+        if let Some(stored) = self.stored(variant) {
+            // The parameters are needed next, and can load meanwhile.
+            let (key, _) = rayon::join(|| rebuild(stored), || params::get(stored.layout.k));
+            return key.ok_or(Rejection::DamagedKey);
+        }
+        let circuit = self.circuit(variant)?;
+        Ok(adapt(circuit.structure()).verifying_key(params::get(circuit.layout().k)))
     }
 
     /// A short proof's one chunk, made whole.

@@ -23,7 +23,7 @@ fn assert_refused(desk: &Desk, arguments: &str, status: i32, cause: &str) {
 fn huge_junk_is_refused_within_a_gigabyte() {
     let desk = Desk::new();
     let mut chunk = Proof::from_bytes(&desk.read("ram.proof")).unwrap().chunks()[0].clone();
-    chunk.statement.place = Some(Place { job: [0; 32], index: 0, count: 1 });
+    chunk.statement.place = Some(Place { job: [0; 32], index: 0, count: 1, is_folded: true });
     chunk.statement.claims = vec![Claim { class: Some(0), scores: None }; 256];
     chunk.transcript.clear();
     desk.write("junk/chunks.proof", chunk.to_bytes().repeat(1 << 17));

@@ -2,7 +2,7 @@
 
 use super::{Attestation, Claim, Place, Statement};
 use crate::{
-    format::{Digest, FileKind, FormatError, attested, v1, v2},
+    format::{Digest, FileKind, FormatError, attested, folded, v1, v2},
     model::{Bound, Limit},
 };
 
@@ -13,6 +13,7 @@ pub(in crate::proof) enum Versioned {
     One(v1::Statement),
     Two(v2::Statement),
     Three(attested::Statement),
+    Four(folded::Statement),
 }
 
 impl From<&Statement> for Versioned {
@@ -29,11 +30,13 @@ impl From<&Statement> for Versioned {
             attestation,
         } = statement.clone();
         let lookup = lookup.into();
-        let place = place.map(|Place { job, index, count }| v1::Place { job, index, count });
+        let is_folded = statement.is_folded();
+        let place =
+            place.map(|Place { job, index, count, is_folded: _ }| v1::Place { job, index, count });
 
         let classed = |Claim { class, scores }| Some(v1::Claim { class: class?, scores });
-        if let (None, None, Some(claims)) =
-            (bound, &attestation, claims.iter().cloned().map(classed).collect())
+        if let (false, None, None, Some(claims)) =
+            (is_folded, bound, &attestation, claims.iter().cloned().map(classed).collect())
         {
             return Self::One(v1::Statement { model, sealed, lookup, message, place, claims });
         }
@@ -46,7 +49,11 @@ impl From<&Statement> for Versioned {
         let claims = claims.collect();
         let claimed = v2::Statement { model, sealed, lookup, message, place, bound, claims };
         let Some(Attestation { terms, commitment, signature }) = attestation else {
-            return Self::Two(claimed);
+            return if is_folded {
+                Self::Four(folded::Statement(claimed))
+            } else {
+                Self::Two(claimed)
+            };
         };
         let terms = (&terms).into();
         Self::Three(attested::Statement { claimed, terms, commitment, signature: signature.into() })
@@ -104,8 +111,18 @@ impl TryFrom<attested::Statement> for Statement {
     }
 }
 
+impl TryFrom<folded::Statement> for Statement {
+    type Error = FormatError;
+
+    fn try_from(folded::Statement(stored): folded::Statement) -> Result<Self, FormatError> {
+        let mut statement = Self::try_from(stored)?;
+        statement.place.as_mut().ok_or(DAMAGED)?.is_folded = true;
+        Ok(statement)
+    }
+}
+
 impl From<v1::Place> for Place {
     fn from(v1::Place { job, index, count }: v1::Place) -> Self {
-        Self { job, index, count }
+        Self { job, index, count, is_folded: false }
     }
 }
