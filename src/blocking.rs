@@ -56,7 +56,7 @@ impl Prover {
         block_on(self.0.prove_each(inputs, disclosure))
     }
 
-    /// Proves many inputs as chunk `index` of an aggregate's `count`, and gives each one's opening.
+    /// Folds many inputs into chunk `index` of an aggregate's `count`, and gives each one's opening.
     pub fn prove_chunk(
         &self,
         inputs: &[&[u8]],

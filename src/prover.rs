@@ -10,6 +10,7 @@ mod column;
 mod coset;
 mod engine;
 mod error;
+pub(crate) mod fold;
 mod inner_product;
 mod key;
 mod lockstep;
@@ -31,7 +32,7 @@ use crate::{
     circuit::{Circuit, Variant},
     compute::Vectors,
     model::Model,
-    proof::{Chunk, Job, Opening, Place, Proof},
+    proof::{Chunk, Job, Opening, Proof},
 };
 pub use backend::Backend;
 use engine::Engine;
@@ -184,7 +185,7 @@ impl Prover {
         }
     }
 
-    /// Proves many inputs as chunk `index` of an aggregate's `count`, and gives each one's opening.
+    /// Folds many inputs into chunk `index` of an aggregate's `count`, and gives each one's opening.
     pub async fn prove_chunk(
         &self,
         inputs: &[&[u8]],
@@ -212,8 +213,8 @@ impl Prover {
             }
         };
         report(Stage::Witness);
-        let (tasks, waiting) = prepare::all(&self.circuit, chunks, disclosure, setting, rng)?;
-        let transcripts = self.engine.prove(tasks, report, None).await?;
+        let (work, waiting) = prepare::all(&self.circuit, chunks, disclosure, setting, rng)?;
+        let transcripts = self.engine.prove(work, report, None).await?;
         let mut finished = Vec::new();
         for ((statement, openings), transcript) in waiting.into_iter().zip(transcripts) {
             finished.push((Chunk::new(statement, transcript), openings));
@@ -226,14 +227,14 @@ impl Prover {
         let blank = vec![0; self.circuit.model().input().bytes()];
         let inputs = vec![blank.as_slice(); batch];
         let is_aggregate = self.circuit.variant().aggregate;
-        let place = is_aggregate.then_some(Place { job: [0; 32], index: 0, count: 1 });
+        let place = is_aggregate.then(|| Job::new([0; 32]).place(0, 1));
         let setting = Setting { place, attestation: None };
         let chunks: Vec<_> = inputs.chunks(if is_aggregate { batch } else { 1 }).collect();
 
         let start = Instant::now();
-        let (tasks, _) =
+        let (work, _) =
             prepare::all(&self.circuit, &chunks, &Disclosure::default(), &setting, fresh_rng)?;
-        self.engine.prove(tasks, |_| (), limit.map(|limit| start + limit)).await?;
+        self.engine.prove(work, |_| (), limit.map(|limit| start + limit)).await?;
         Ok(start.elapsed())
     }
 }

@@ -4,27 +4,29 @@ use super::{
     audit::Auditor,
     error::BatchError,
     report::{Event, Flaw, Outcome},
-    run::{Run, inputs_at_once},
+    run::Run,
     samples::{self, Sample},
     store,
 };
 use crate::{
     Prover,
     disk::{self, At, Holds, Staged},
-    proof::Job,
+    proof::{Job, MAX_CHUNK_CLAIMS},
     prover::random_bytes,
 };
 use std::{fs, path::PathBuf};
 
-/// The advice cells of one chunk. It decides which samples a waiting chunk holds, so another
-/// value would have unfinished aggregates start again.
-const CELLS_IN_A_CHUNK: usize = 5 << 18;
+/// The most advice cells in a chunk, which are all held at once. It decides which samples a waiting
+/// chunk holds, so another value would have unfinished aggregates start again.
+const CELLS_IN_A_CHUNK: usize = 9_000_000;
 
 pub(super) fn prove(run: &Run<'_>) -> Result<Outcome, BatchError> {
     let _lock = run.store.lock()?;
     let mut outcome = run.outcome();
     let cpu = run.cpu_prover()?;
-    let size = inputs_at_once(cpu.circuit().layout(), CELLS_IN_A_CHUNK);
+    let most = (CELLS_IN_A_CHUNK / cpu.circuit().cells_per_input()).clamp(1, MAX_CHUNK_CLAIMS);
+    // A fold is padded to a power of two.
+    let size = 1 << most.ilog2();
 
     // Every chunk says how many there are, so the readable samples are listed first.
     let mut order = Vec::new();
@@ -153,6 +155,9 @@ impl Aggregate<'_> {
         let Some([chunk]) = file.as_ref().map(|file| file.chunks()) else {
             return Ok(Some(Flaw::Proof));
         };
+        if !chunk.statement.is_folded() {
+            return Ok(Some(Flaw::Unfolded));
+        }
         let is_in_place = chunk.statement.place == Some(job.place(number, self.count()))
             && chunk.statement.claims.len() == samples.len();
         match self.auditor.verify_chunk(chunk) {

@@ -70,4 +70,7 @@ pub enum Flaw {
     /// It could not be opened.
     #[error("an opening is missing, damaged or another proof's")]
     Opening,
+    /// It is a chunk that release 0.1 left waiting.
+    #[error("it is not folded, as all chunks now are")]
+    Unfolded,
 }

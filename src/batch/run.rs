@@ -6,7 +6,7 @@ use super::{
     samples::Samples,
     store::Store,
 };
-use crate::{Prover, circuit::Layout, model::Model, prover::Backend};
+use crate::{Prover, model::Model, prover::Backend};
 use std::path::Path;
 
 pub(super) struct Run<'a> {
@@ -61,9 +61,4 @@ impl<'a> Run<'a> {
         (self.observe)(Event::Replaced(&replaced));
         Ok(replaced)
     }
-}
-
-/// How many inputs to hold at once, if they may have this many advice cells in all.
-pub(super) fn inputs_at_once(layout: Layout, cells: usize) -> usize {
-    (cells / (layout.rows() * layout.advice_columns())).clamp(1, 64)
 }

@@ -4,7 +4,7 @@ use super::{
     audit::Auditor,
     error::BatchError,
     report::{Event, Flaw, Outcome},
-    run::{Run, inputs_at_once},
+    run::Run,
     samples::{self, Sample},
     store::{self, Store},
 };
@@ -93,7 +93,8 @@ fn prove_rest(
     let store = &run.store;
     let cpu = run.cpu_prover()?;
     let cells = CELLS_IN_FLIGHT * compute::threads().div_ceil(8);
-    let size = inputs_at_once(cpu.circuit().layout(), cells);
+    let layout = cpu.circuit().layout();
+    let size = (cells / (layout.rows() * layout.advice_columns())).clamp(1, 64);
     let prover = run.start(&cpu, size)?;
 
     let rest = run.samples.own().filter(|index| !done.contains(index));

@@ -11,6 +11,7 @@ use crate::{
     format::Digest,
     proof::{Opening, Proof},
 };
+use rayon::prelude::*;
 use serde_json::json;
 use std::{
     fs::{self, File},
@@ -184,14 +185,14 @@ impl Store {
             }
         }
         Staged::new(&waiting, Holds::Public, proof)?.replace()?;
-        for (number, sample) in samples.iter().enumerate() {
+        samples.par_iter().enumerate().try_for_each(|(number, sample)| {
             let (path, secret) = match openings.get(number) {
                 Some(opening) => (self.opening_path(sample.index), opening.to_bytes()),
                 // With no opening, a digest tells changed data. Its copy tells a damaged digest.
                 None => (self.digest_path(sample.index), Digest::of(&sample.input).0.repeat(2)),
             };
-            Staged::new(&path, Holds::Secret, &secret)?.replace()?;
-        }
+            Staged::new(&path, Holds::Secret, &secret)?.replace()
+        })?;
         disk::rename_new(&waiting, path)
     }
 

@@ -69,7 +69,7 @@ impl WnnChip {
         let bytes: Value<Vec<u8>> = input.iter().map(|cell| cell.value().map(low_byte)).collect();
         let advice = bytes.map(|bytes| {
             let (trace, _) = self.trace(&bytes);
-            placement::advice(layout, &trace)
+            layout.advice(&placement::cells(layout, &trace))
         });
 
         config.assign(&mut layouter, &structure, advice.as_ref(), |region, cells| {

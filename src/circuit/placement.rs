@@ -6,12 +6,16 @@ use super::{
     program::Program,
     ram,
 };
-use crate::field::{self, Fp};
+use crate::field::{self, Fp, Words};
 use ff::{Field, PrimeField};
 use halo2_proofs::poly::EvaluationDomain;
+use std::iter::repeat;
 
 /// The usable rows of each advice column.
 pub(crate) type Advice = Vec<Vec<Fp>>;
+
+/// The first rows of each advice column, as integers. All below them are zero.
+pub(crate) type Cells = Vec<Vec<Words>>;
 
 /// A cell of an advice column.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -21,6 +25,7 @@ pub(crate) struct Cell {
 }
 
 /// The part of a circuit that no input changes.
+#[derive(Clone)]
 pub(crate) struct Structure {
     pub(crate) layout: Layout,
     /// All rows of each fixed column.
@@ -31,18 +36,47 @@ pub(crate) struct Structure {
     pub(crate) public: Vec<(Cell, usize)>,
 }
 
-pub(super) fn advice(layout: Layout, trace: &Trace) -> Advice {
+/// How many of each advice column's first rows can be other than zero.
+pub(super) fn heights(layout: Layout, trace: &Trace) -> Vec<usize> {
     let columns = layout.columns();
-    let mut advice = vec![vec![Fp::ZERO; layout.usable_rows()]; columns.reach.len()];
-    visit_cells(layout, &columns, trace, |cell, var| {
-        advice[cell.column][cell.row] = trace.values[var.index()];
+    let mut heights = vec![0; columns.reach.len()];
+    let mut raise = |byte: &ByteColumns, rows: usize| {
+        for column in byte.digits.into_iter().chain([byte.value]) {
+            heights[column] = rows;
+        }
+    };
+    if let Some(input) = &columns.input {
+        raise(input, trace.inputs.len());
+    }
+    let steps = trace.lookup_steps.len() + trace.steps.len();
+    let rows_of =
+        |lane: usize| steps.saturating_sub(lane * layout.capacity()).min(layout.capacity());
+    for (number, lane) in columns.lanes.iter().enumerate() {
+        raise(&lane.a, rows_of(number));
+    }
+    for (number, lane) in columns.lanes.iter().enumerate() {
+        heights[lane.b] = rows_of(number);
+        heights[lane.carry] = rows_of(number) + 1;
+    }
+    if let Some(ram) = &columns.ram {
+        heights[ram.tally..ram.address.end].fill(trace.ram_rows.len());
+    }
+    heights
+}
+
+pub(super) fn cells(layout: Layout, trace: &Trace) -> Cells {
+    let columns = layout.columns();
+    let values: Vec<_> = trace.values.iter().copied().map(field::words).collect();
+    let mut cells: Cells =
+        heights(layout, trace).into_iter().map(|rows| vec![[0; 4]; rows]).collect();
+    visit_cells(layout, &columns, trace, trace.inputs.len(), |cell, var| {
+        cells[cell.column][cell.row] = values[var.index()];
     });
 
-    let digit_values = [0, 1, 2, 3].map(Fp::from);
     let mut add_digits = |byte: &ByteColumns, row: usize| {
-        let value = field::words(advice[byte.value][row])[0] as usize;
+        let value = cells[byte.value][row][0];
         for (place, &column) in byte.digits.iter().enumerate() {
-            advice[column][row] = digit_values[value >> (2 * place) & 3];
+            cells[column][row][0] = value >> (2 * place) & 3;
         }
     };
     if let Some(input) = &columns.input {
@@ -55,7 +89,18 @@ pub(super) fn advice(layout: Layout, trace: &Trace) -> Advice {
             add_digits(&lane.a, row);
         }
     }
-    advice
+    cells
+}
+
+impl Layout {
+    /// The same columns, in the form that halo2 takes.
+    pub(crate) fn advice(self, cells: &Cells) -> Advice {
+        let padded = |column: &Vec<Words>| {
+            let values = column.iter().copied().map(Fp::from_raw);
+            values.chain(repeat(Fp::ZERO)).take(self.usable_rows()).collect()
+        };
+        cells.iter().map(padded).collect()
+    }
 }
 
 pub(super) fn structure(program: &Program, layout: Layout, trace: &Trace) -> Structure {
@@ -64,7 +109,8 @@ pub(super) fn structure(program: &Program, layout: Layout, trace: &Trace) -> Str
     // Every later cell of a class is a copy of its first.
     let mut first_cells = vec![None; trace.values.len()];
     let mut copies = Vec::new();
-    visit_cells(layout, &columns, trace, |cell, var| {
+    // Zeros fill the input column, so that the seal commits to the input and nothing else.
+    visit_cells(layout, &columns, trace, layout.usable_rows(), |cell, var| {
         let first = *first_cells[classes.find(var)].get_or_insert(cell);
         if first != cell {
             copies.push([first, cell]);
@@ -80,7 +126,9 @@ pub(super) fn structure(program: &Program, layout: Layout, trace: &Trace) -> Str
 /// A cell that holds each of `vars`.
 pub(super) fn cells_of(layout: Layout, trace: &Trace, vars: &[Var]) -> Vec<Cell> {
     let mut cells = vec![None; trace.values.len()];
-    visit_cells(layout, &layout.columns(), trace, |cell, var| cells[var.index()] = Some(cell));
+    visit_cells(layout, &layout.columns(), trace, layout.usable_rows(), |cell, var| {
+        cells[var.index()] = Some(cell)
+    });
     vars.iter().map(|var| cells[var.index()].expect("every variable has a cell")).collect()
 }
 
@@ -135,8 +183,14 @@ fn placed<'a>(
     steps.enumerate().map(move |(index, step)| (&columns.lanes[index / rows], index % rows, step))
 }
 
-/// Visits every cell that holds a variable.
-fn visit_cells(layout: Layout, columns: &Columns, trace: &Trace, mut visit: impl FnMut(Cell, Var)) {
+/// Visits every cell that holds a variable, but only `input_rows` of the input column's.
+fn visit_cells(
+    layout: Layout,
+    columns: &Columns,
+    trace: &Trace,
+    input_rows: usize,
+    mut visit: impl FnMut(Cell, Var),
+) {
     let mut put = |column, row, var| visit(Cell { column, row }, var);
     let mut previous = Var::ZERO;
     for (lane, row, step) in placed(layout, columns, trace) {
@@ -154,8 +208,7 @@ fn visit_cells(layout: Layout, columns: &Columns, trace: &Trace, mut visit: impl
         previous = step.result;
     }
     if let Some(input) = &columns.input {
-        // Zeros fill the column, so that the seal commits to the input and nothing else.
-        for row in 0..layout.usable_rows() {
+        for row in 0..input_rows {
             put(input.value, row, trace.inputs.get(row).copied().unwrap_or(Var::ZERO));
         }
     }
@@ -196,6 +249,11 @@ impl Classes {
 }
 
 impl Structure {
+    /// That of the circuit which finishes a fold.
+    pub(crate) fn finishing(self) -> Self {
+        Self { layout: self.layout.finishing(), ..self }
+    }
+
     /// The columns of halo2's permutation argument: cell (c, r) is named δᶜωʳ, and each cell holds
     /// the name of the next in its cycle of copies.
     pub(crate) fn permutation(&self) -> Vec<Vec<Fp>> {

@@ -38,7 +38,7 @@ impl Circuit {
     /// The rows and columns.
     pub fn layout(&self) -> Layout {
         let memory = program::memory(self.model(), self.program.table);
-        Layout { k: self.k, lanes: self.lanes, variant: self.variant(), memory }
+        Layout::new(self.k, self.lanes, self.variant(), memory)
     }
 
     /// The fixed columns and the copies, which no input changes.
@@ -46,9 +46,20 @@ impl Circuit {
         placement::structure(&self.program, self.layout(), &self.program.trace_blank())
     }
 
+    /// How many cells an input fills, which rows that only a table needs do not add to.
+    #[cfg(any(feature = "disk", test))]
+    pub(crate) fn cells_per_input(&self) -> usize {
+        placement::heights(self.layout(), &self.program.trace_blank()).into_iter().sum()
+    }
+
     /// The advice columns for an input of the model's length, given its instance column.
     #[cfg(any(feature = "prover", test))]
+    pub(crate) fn cells(&self, input: &[u8], instance: &[crate::field::Fp]) -> placement::Cells {
+        placement::cells(self.layout(), &self.program.trace(input, instance))
+    }
+
+    #[cfg(test)]
     pub(crate) fn advice(&self, input: &[u8], instance: &[crate::field::Fp]) -> placement::Advice {
-        placement::advice(self.layout(), &self.program.trace(input, instance))
+        self.layout().advice(&self.cells(input, instance))
     }
 }

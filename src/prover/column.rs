@@ -7,6 +7,7 @@ use crate::{
         ntt::{Coefficients, Domain, Scalars, Values},
     },
     field::{self, Fp, Words},
+    proof_system::fold,
 };
 use ff::Field;
 use rand_chacha::ChaCha20Rng;
@@ -24,6 +25,17 @@ impl Bases {
 
     pub(super) fn values(self, rows: &[Words], blind: Fp) -> Msm {
         self.blinded(self.rows, rows, blind)
+    }
+
+    /// For a column that is zero from these rows down to its blinding.
+    pub(super) fn first_values(self, rows: &[Words], blinding: &Blinding) -> Msm {
+        let mut msm = Msm(Vec::with_capacity(rows.len() + blinding.rows.len() + 1));
+        msm.add(self.rows, rows);
+        // W follows the last row's base.
+        let last: Vec<_> =
+            blinding.rows.iter().chain([&blinding.blind]).copied().map(field::words).collect();
+        msm.add(self.w() - blinding.rows.len(), &last);
+        msm
     }
 
     /// The base that blinds.
@@ -67,6 +79,21 @@ impl Blinding {
             all.extend(Self::draw(1, layout.blinding_rows() - 1, rng));
         }
         all
+    }
+
+    pub(super) fn for_column(layout: Layout, rng: &mut ChaCha20Rng) -> Self {
+        Self::draw(1, layout.blinding_rows(), rng).remove(0)
+    }
+
+    /// For an advice column that ends in this value, and whose commitment the verifier computes.
+    pub(super) fn public(value: Fp, layout: Layout) -> Self {
+        Self { rows: vec![value; layout.blinding_rows()], ..Self::NONE }
+    }
+
+    /// That of Σ share·column.
+    pub(super) fn blend<'a>(shares: &[Fp], all: impl Iterator<Item = &'a Self> + Clone) -> Self {
+        let rows = fold::blend(shares, all.clone().map(|each| each.rows.as_slice()));
+        Self { rows, blind: shares.iter().zip(all).map(|(share, each)| share * each.blind).sum() }
     }
 
     pub(super) fn for_advice(layout: Layout, rng: &mut ChaCha20Rng) -> Vec<Self> {

@@ -38,7 +38,7 @@ pub(super) struct ProvingKey<P> {
 
 impl<P: Scalars> ProvingKey<P> {
     pub(super) fn new(circuit: &Circuit, structure: Structure, table: &dyn Table) -> Self {
-        let layout = circuit.layout();
+        let layout = structure.layout;
         let bases = Bases { rows: layout.rows() };
         let domain = Domain::<P>::new(layout.k);
         let permutation = structure.permutation();
@@ -50,7 +50,7 @@ impl<P: Scalars> ProvingKey<P> {
         let (mut fixed, msms): (Vec<_>, Vec<_>) = public.unzip();
         let permutation = fixed.split_off(fixed_count);
 
-        let hash = built_in_hash(circuit).unwrap_or_else(|| {
+        let hash = built_in_hash(circuit, layout).unwrap_or_else(|| {
             let mut commitments = vec![EqAffine::default(); msms.len()];
             Eq::batch_normalize_vartime(&table.multiply(&msms), &mut commitments);
             transcript_hash(&layout.key_with(&commitments))
@@ -92,8 +92,8 @@ impl<P: Scalars> ProvingKey<P> {
 }
 
 /// The built-in model's key is shipped, which saves committing to every column.
-fn built_in_hash(circuit: &Circuit) -> Option<Fp> {
-    if circuit.model().digest() != Key::DIGITS_MODEL {
+fn built_in_hash(circuit: &Circuit, layout: Layout) -> Option<Fp> {
+    if circuit.model().digest() != Key::DIGITS_MODEL || layout.is_finishing {
         return None;
     }
     Fp::from_repr(Key::digits().circuit(circuit.variant())?.hash).into()

@@ -1,6 +1,10 @@
 //! From inputs to what a proof starts with: its statement, witness, randomness and openings.
 
-use super::{column::Blinding, error::ProveError, task::Task};
+use super::{
+    column::Blinding,
+    error::ProveError,
+    task::{Assignment, Work},
+};
 use crate::{
     circuit::{Circuit, Variant},
     model::{Bound, BoundError, Prediction, Readout},
@@ -85,12 +89,12 @@ pub(super) fn all(
     disclosure: &Disclosure,
     setting: &Setting,
     rng: impl Fn() -> Result<ChaCha20Rng, ProveError> + Sync,
-) -> Result<(Vec<Task>, Vec<Waiting>), ProveError> {
+) -> Result<(Vec<Work>, Vec<Waiting>), ProveError> {
     let prepared = chunks.par_iter().map(|inputs| {
         let statement = statement(circuit, inputs, disclosure, setting.clone())?;
-        let task = task(circuit, inputs, &statement, rng()?);
-        let openings = openings(circuit, inputs, task.rng.clone());
-        Ok((task, (statement, openings)))
+        let work = work(circuit, inputs, &statement, rng()?);
+        let openings = openings(circuit, inputs, &work);
+        Ok((work, (statement, openings)))
     });
     prepared.collect()
 }
@@ -128,22 +132,25 @@ fn statement(
     })
 }
 
-fn task(circuit: &Circuit, inputs: &[&[u8]], statement: &Statement, rng: ChaCha20Rng) -> Task {
+fn work(circuit: &Circuit, inputs: &[&[u8]], statement: &Statement, mut rng: ChaCha20Rng) -> Work {
     let instances = statement.instances(circuit.model().readout());
-    let witnesses = inputs.par_iter().zip(&instances);
-    let advice = witnesses.map(|(input, instance)| circuit.advice(input, instance)).collect();
-    Task { advice, instances, rng }
+    // This is the first thing that halo2 draws.
+    let blinding: Vec<_> =
+        inputs.iter().map(|_| Blinding::for_advice(circuit.layout(), &mut rng)).collect();
+    let assigned =
+        (inputs, instances, blinding).into_par_iter().map(|(input, instance, blinding)| {
+            Assignment { cells: circuit.cells(input, &instance), instance, blinding }
+        });
+    Work { inputs: assigned.collect(), rng }
 }
 
-/// The advice columns' blinding is the first thing that either prover draws, so a copy of the
-/// generator gives it.
-fn openings(circuit: &Circuit, inputs: &[&[u8]], mut rng: ChaCha20Rng) -> Vec<Opening> {
-    let mut openings = Vec::new();
-    if circuit.variant().sealed {
-        for input in inputs {
-            let input_column = Blinding::for_advice(circuit.layout(), &mut rng).swap_remove(0);
-            openings.push(Opening::new(input, &input_column.rows, input_column.blind));
-        }
+fn openings(circuit: &Circuit, inputs: &[&[u8]], work: &Work) -> Vec<Opening> {
+    if !circuit.variant().sealed {
+        return Vec::new();
     }
-    openings
+    let opening = |(input, assignment): (&&[u8], &Assignment)| {
+        let Blinding { rows, blind } = &assignment.blinding[0];
+        Opening::new(input, rows, *blind)
+    };
+    inputs.iter().zip(&work.inputs).map(opening).collect()
 }

@@ -14,16 +14,22 @@ use crate::{
 use ff::Field;
 use rayon::prelude::*;
 
-/// One input's queries.
 pub(super) struct Queries<'a, P> {
     instance: Query<'a, P>,
     advice: Vec<Query<'a, P>>,
     products: Vec<Query<'a, P>>,
     lookup: Vec<Query<'a, P>>,
+    fixed: Vec<Query<'a, P>>,
+    permutation: Vec<Query<'a, P>>,
+    mask: Query<'a, P>,
 }
 
 impl<'a, P: Scalars> Queries<'a, P> {
-    pub(super) fn new(key: &ProvingKey<P>, witness: &'a Witness<P>) -> Self {
+    pub(super) fn new(
+        key: &'a ProvingKey<P>,
+        witness: &'a Witness<P>,
+        mask: &'a Committed<P>,
+    ) -> Self {
         let query =
             |column: &'a Column<P>, rotations| Query { committed: &column.committed, rotations };
 
@@ -48,53 +54,39 @@ impl<'a, P: Scalars> Queries<'a, P> {
             ],
             _ => Vec::new(),
         };
-        Self { instance: query(&witness.instance, vec![0]), advice, products, lookup }
+        let on_own_row = |columns: &'a [Column<P>]| {
+            columns.iter().map(|column| query(column, vec![0])).collect()
+        };
+        Self {
+            instance: query(&witness.instance, vec![0]),
+            advice,
+            products,
+            lookup,
+            fixed: on_own_row(&key.fixed),
+            permutation: on_own_row(&key.permutation),
+            mask: Query::here(mask),
+        }
     }
-}
 
-/// All queries, in the order that halo2 opens them: input by input, and then those that all share.
-pub(super) fn openings<'a, P>(
-    key: &'a ProvingKey<P>,
-    inputs: Vec<Queries<'a, P>>,
-    quotient: &'a Committed<P>,
-    mask: &'a Committed<P>,
-) -> Vec<Query<'a, P>> {
-    let mut all = Vec::new();
-    for Queries { instance, advice, products, lookup } in inputs {
-        all.push(instance);
-        all.extend(advice);
-        all.extend(products);
-        all.extend(lookup);
+    /// Their values around `x`, in the order that halo2 sends them. The quotient's is left out,
+    /// since the verifier computes it.
+    pub(super) fn evaluations(&self, key: &ProvingKey<P>, x: Fp) -> Vec<Fp> {
+        let mut ordered = vec![&self.instance];
+        ordered.extend(self.advice.iter().chain(&self.fixed));
+        ordered.push(&self.mask);
+        ordered.extend(self.permutation.iter().chain(&self.products).chain(&self.lookup));
+        evaluate(key, &ordered, x)
     }
-    all.extend(on_own_row(&key.fixed));
-    all.extend(on_own_row(&key.permutation));
-    all.extend([Query::here(quotient), Query::here(mask)]);
-    all
-}
 
-/// Their values around `x`, in the order that halo2 sends them: kind by kind. The quotient's is
-/// left out, since the verifier computes it.
-pub(super) fn evaluations<P: Scalars>(
-    key: &ProvingKey<P>,
-    inputs: &[Queries<'_, P>],
-    mask: &Committed<P>,
-    x: Fp,
-) -> Vec<Fp> {
-    let mut shared: Vec<_> = on_own_row(&key.fixed).collect();
-    shared.push(Query::here(mask));
-    shared.extend(on_own_row(&key.permutation));
-
-    let mut ordered = Vec::new();
-    ordered.extend(inputs.iter().map(|input| &input.instance));
-    ordered.extend(inputs.iter().flat_map(|input| &input.advice));
-    ordered.extend(&shared);
-    ordered.extend(inputs.iter().flat_map(|input| &input.products));
-    ordered.extend(inputs.iter().flat_map(|input| &input.lookup));
-    evaluate(key, &ordered, x)
-}
-
-fn on_own_row<P>(columns: &[Column<P>]) -> impl Iterator<Item = Query<'_, P>> {
-    columns.iter().map(|column| Query::here(&column.committed))
+    /// All queries, in the order that halo2 opens them.
+    pub(super) fn openings(self, quotient: &'a Committed<P>) -> Vec<Query<'a, P>> {
+        let Self { instance, advice, products, lookup, fixed, permutation, mask } = self;
+        let last = vec![Query::here(quotient), mask];
+        [vec![instance], advice, products, lookup, fixed, permutation, last]
+            .into_iter()
+            .flatten()
+            .collect()
+    }
 }
 
 fn evaluate<P: Scalars>(key: &ProvingKey<P>, queries: &[&Query<'_, P>], x: Fp) -> Vec<Fp> {

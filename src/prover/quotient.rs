@@ -19,7 +19,7 @@ const TASK_ROWS: usize = 256;
 
 pub(super) fn pieces<P: Scalars>(
     key: &ProvingKey<P>,
-    witnesses: &[Witness<P>],
+    witness: &Witness<P>,
     challenges: Challenges,
     y: Fp,
 ) -> Vec<Coefficients<P>> {
@@ -28,25 +28,23 @@ pub(super) fn pieces<P: Scalars>(
         let theta = P::splat(challenges.theta);
         let y = P::splat(y);
         let mut folded = vec![P::zero(); key.points.0.len()];
-        for witness in witnesses {
-            let own = coset.evaluate(&key.domain, witness.columns());
-            let task = TASK_ROWS / P::WIDTH;
-            folded.par_chunks_mut(task).enumerate().for_each(|(index, folded)| {
-                P::run(
-                    #[inline(always)]
-                    || {
-                        for (total, at) in folded.iter_mut().zip(index * task..) {
-                            let row = CosetRow { key, coset, own: &own, at };
-                            let mut fold = Fold { total: *total, y };
-                            gates::constrain(&key.columns, &key.constants, &row, &mut fold);
-                            row.permutation(witness.products.len(), &factors, &mut fold);
-                            row.lookup(&factors, theta, &mut fold);
-                            *total = fold.total;
-                        }
-                    },
-                );
-            });
-        }
+        let own = coset.evaluate(&key.domain, witness.columns());
+        let task = TASK_ROWS / P::WIDTH;
+        folded.par_chunks_mut(task).enumerate().for_each(|(index, folded)| {
+            P::run(
+                #[inline(always)]
+                || {
+                    for (total, at) in folded.iter_mut().zip(index * task..) {
+                        let row = CosetRow { key, coset, own: &own, at };
+                        let mut fold = Fold { total: P::zero(), y };
+                        gates::constrain(&key.columns, &key.constants, &row, &mut fold);
+                        row.permutation(witness.products.len(), &factors, &mut fold);
+                        row.lookup(&factors, theta, &mut fold);
+                        *total = fold.total;
+                    }
+                },
+            );
+        });
         let mut polynomial = key.domain.interpolate(Values(folded));
         P::run(
             #[inline(always)]

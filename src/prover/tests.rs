@@ -14,13 +14,13 @@ use rand_chacha::rand_core::SeedableRng;
 
 type Output = Vec<(Chunk, Vec<Opening>)>;
 
-/// Two inputs, as two proofs in step or as one aggregate.
+/// Two proofs in step, or one fold of three inputs, which needs padding.
 fn seeded(prover: &Prover, seed: u64) -> Output {
     let (model, variant) = (prover.circuit().model(), prover.circuit().variant());
-    let inputs = inputs(model, 2, seed);
+    let inputs = inputs(model, if variant.aggregate { 3 } else { 2 }, seed);
     let inputs: Vec<_> = inputs.chunks(model.input().bytes()).collect();
     let place = variant.aggregate.then_some(Job::new([7; 32]).place(0, 1));
-    let chunks: Vec<_> = inputs.chunks(if variant.aggregate { 2 } else { 1 }).collect();
+    let chunks: Vec<_> = inputs.chunks(if variant.aggregate { 3 } else { 1 }).collect();
     let disclosure =
         Disclosure { message: "seeded".into(), scores: seed.is_multiple_of(2), bound: None };
     block_on(prover.prove_chunks(
@@ -154,7 +154,9 @@ fn bad_requests_are_errors() {
 fn gpu_round_trips_are_few_and_shared_by_a_batch() {
     let model = Model::digits();
     let prover = block_on(Prover::new(&model, Variant::default(), Backend::Gpu)).unwrap();
-    let Engine::Ours { gpu: Some(table), .. } = &prover.engine else { panic!("not on the GPU") };
+    let engine::Kind::Ours { gpu: Some(table), .. } = &prover.engine.kind else {
+        panic!("not on the GPU")
+    };
     seeded(&prover, 0);
     // Advice, products, quotient, multi-opening, and ten halvings.
     let dispatches = table.gpu().round_trips.lock().unwrap().clone();
@@ -176,7 +178,9 @@ fn auto_never_tries_a_software_adapter() {
 fn a_trial_that_has_lost_is_dropped() {
     let model = Shape::small(Filter::Ram).model(0);
     let prover = block_on(Prover::new(&model, Variant::default(), Backend::Gpu)).unwrap();
-    let Engine::Ours { gpu: Some(table), .. } = &prover.engine else { panic!("not on the GPU") };
+    let engine::Kind::Ours { gpu: Some(table), .. } = &prover.engine.kind else {
+        panic!("not on the GPU")
+    };
     assert!(!block_on(prover.beats(Duration::ZERO, 1)));
     assert_eq!(table.gpu().round_trips.lock().unwrap().len(), 1, "only the warm-up");
     assert!(block_on(prover.beats(Duration::from_secs(3600), 1)));

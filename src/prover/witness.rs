@@ -1,8 +1,8 @@
-//! What the rounds have made of one input so far.
+//! What the rounds have made of a witness so far.
 
 use super::{column::Column, lookup::Lookup};
 
-/// The columns that belong to one input.
+/// The columns that no key holds.
 pub(super) struct Witness<P> {
     pub(super) instance: Column<P>,
     pub(super) advice: Vec<Column<P>>,

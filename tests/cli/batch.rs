@@ -174,15 +174,15 @@ fn a_good_run_prints_no_error_and_any_number_of_threads_ends() {
 
 #[test]
 fn a_killed_aggregate_resumes_and_each_sample_opens_alone() {
-    let (desk, line) = (desk_with(70), format!("{BATCH} -o all.proof --aggregate"));
+    let (desk, line) = (desk_with(270), format!("{BATCH} -o all.proof --aggregate"));
     kill_until_done(&desk, &line, || ());
     assert_eq!(Proof::from_bytes(&desk.read("all.proof")).unwrap().chunks().len(), 2);
-    assert_eq!(count_openings(&desk, "all.proof.openings"), 70);
-    for index in [0, 63, 69] {
+    assert_eq!(count_openings(&desk, "all.proof.openings"), 270);
+    for index in [0, 255, 269] {
         let verdict = desk.ok(&format!(
-            "verify all.proof --key ram.key --count 70 --opening all.proof.openings/{index:06}.proof.opening"
+            "verify all.proof --key ram.key --count 270 --opening all.proof.openings/{index:06}.proof.opening"
         ));
-        assert!(verdict["opened_index"] == index && verdict["count"] == 70);
+        assert!(verdict["opened_index"] == index && verdict["count"] == 270);
     }
-    assert_eq!(desk.ok(&line)["already_done"], 70);
+    assert_eq!(desk.ok(&line)["already_done"], 270);
 }

@@ -72,8 +72,8 @@ fn a_damaged_aggregate_or_opening_is_done_again_and_kept() {
 fn a_bad_waiting_chunk_is_done_again() {
     let line = format!("{BATCH} -o all.proof --aggregate");
     let secrets = "all.proof.openings";
-    for (name, proved) in [("chunks/0", 64), ("000065.proof.opening", 2), ("chunks/job", 66)] {
-        let desk = desk_with(66);
+    for (name, proved) in [("chunks/0", 256), ("000257.proof.opening", 2), ("chunks/job", 258)] {
+        let desk = desk_with(258);
         // A folder in the way of the last step leaves every chunk waiting.
         fs::create_dir_all(desk.path(&format!("{secrets}/order.txt"))).unwrap();
         desk.fails(&line, "order.txt");
@@ -81,7 +81,7 @@ fn a_bad_waiting_chunk_is_done_again() {
 
         desk.damage(&format!("{secrets}/{name}"), 20);
         assert_eq!(desk.ok(&line)["proved"], proved, "{name}");
-        desk.ok(&format!("verify all.proof --key ram.key --count 66 --openings {secrets}"));
+        desk.ok(&format!("verify all.proof --key ram.key --count 258 --openings {secrets}"));
     }
 }
 
