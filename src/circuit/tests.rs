@@ -12,6 +12,7 @@ use crate::{
         Filter, Model, Prediction, Readout,
         tests::{Shape, blooms, cases, inputs},
     },
+    prover::fold::tests::Court,
 };
 use halo2_proofs::{
     circuit::Value,
@@ -69,27 +70,51 @@ impl Judge {
         (advice, instance, scores)
     }
 
-    /// What fails: each constraint as its gate's name and number, "lookup", or "copy".
     fn failures(&self, advice: &Advice, instance: &[Fp]) -> BTreeSet<String> {
-        let circuit =
-            standalone::Standalone { structure: &self.structure, advice: Value::known(advice) };
-        let layout = self.circuit.layout();
-        let prover =
-            layout.enter(|| MockProver::run(layout.k, &circuit, vec![instance.to_vec()])).unwrap();
-        let name = |failure: VerifyFailure| match failure {
-            VerifyFailure::ConstraintNotSatisfied { constraint, .. } => {
-                constraint.to_string().replace("Constraint 0 in gate ", "")
-            }
-            VerifyFailure::Lookup { .. } => "lookup".to_owned(),
-            VerifyFailure::Permutation { .. } => "copy".to_owned(),
-            other => panic!("{other}"),
-        };
-        prover.verify().err().into_iter().flatten().map(name).collect()
+        failures(&self.structure, advice, instance)
+    }
+
+    /// One thing alone fails, and that is enough to spoil a fold, at any place in it.
+    #[track_caller]
+    fn assert_caught_by(&self, failure: &str, advice: &Advice, instance: &[Fp]) {
+        assert_eq!(self.failures(advice, instance), dishonest::only(failure));
+        let model = self.circuit.model();
+        let court = Court::new(model, self.circuit.variant());
+        let honest = [0, 1, 2].map(|seed| self.honest(&inputs(model, 1, seed)));
+        assert!(court.accepts(&honest));
+        for place in 0..honest.len() {
+            let mut witnesses = honest.clone();
+            witnesses[place] = (advice.clone(), instance.to_vec());
+            assert!(!court.accepts(&witnesses), "{failure} at {place}");
+        }
     }
 
     fn accepts(&self, advice: &Advice, instance: &[Fp]) -> bool {
         self.failures(advice, instance).is_empty()
     }
+}
+
+/// What fails: each constraint as its gate's name and number, "lookup", or "copy".
+pub(crate) fn failures(
+    structure: &Structure,
+    advice: &Advice,
+    instance: &[Fp],
+) -> BTreeSet<String> {
+    let circuit = standalone::Standalone { structure, advice: Value::known(advice) };
+    let layout = structure.layout;
+    let prover =
+        layout.enter(|| MockProver::run(layout.k, &circuit, vec![instance.to_vec()])).unwrap();
+    let name = |failure: VerifyFailure| match failure {
+        VerifyFailure::ConstraintNotSatisfied { constraint, .. } => {
+            constraint.to_string().replace("Constraint 0 in gate ", "")
+        }
+        VerifyFailure::Lookup { .. } => "lookup".to_owned(),
+        VerifyFailure::Permutation { .. } => "copy".to_owned(),
+        other => panic!("{other}"),
+    };
+    // The mock takes the blinding rows of the column that marks the ends for unknown. They are zero.
+    let is_real = |failure: &VerifyFailure| !matches!(failure, VerifyFailure::ConstraintPoisoned { constraint } if constraint.to_string().contains("'ends'"));
+    prover.verify().err().into_iter().flatten().filter(is_real).map(name).collect()
 }
 
 fn all_filters() -> impl Iterator<Item = Filter> {
@@ -152,7 +177,7 @@ fn a_model_past_the_largest_circuit_is_refused() {
 fn the_widest_layouts_leave_a_row_for_each_column() {
     for memory in [Memory::Ram { fan_in: 8 }, Memory::Table { words: Layout::MAX_WORDS }] {
         let variant = Variant::default();
-        let layout = Layout { k: Layout::MIN_K, lanes: Layout::MAX_LANES, variant, memory };
+        let layout = Layout::new(Layout::MIN_K, Layout::MAX_LANES, variant, memory);
         let columns = layout.columns();
         let permuted = columns.copied.len() + 1;
         assert!(columns.fixed + permuted < layout.capacity());

@@ -1,4 +1,5 @@
 mod bounds;
+pub(crate) mod folded;
 
 use super::*;
 use crate::{

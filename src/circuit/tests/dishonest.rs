@@ -97,7 +97,7 @@ fn assert_each_digit_objects(
         if let Some(&digit) = byte.digits.get(place) {
             advice[digit][row] += Fp::from(256 >> (2 * place));
         }
-        assert_eq!(judge.failures(&advice, instance), only(gate));
+        judge.assert_caught_by(gate, &advice, instance);
     }
 }
 
@@ -127,7 +127,7 @@ fn arithmetic_gate_catches_a_wrong_sum() {
         }
     });
     assert_ne!(scores, judge.truth(&INPUT).scores);
-    assert_eq!(judge.failures(&advice, &instance), only("4 ('arithmetic')"));
+    judge.assert_caught_by("4 ('arithmetic')", &advice, &instance);
 }
 
 #[test]
@@ -147,13 +147,14 @@ fn bit_gate_catches_two_votes_for_one() {
     let (advice, instance, scores) =
         full.follow(&INPUT, || first(&[("vote", |v| v + Fp::from(2)), ("vote", flip)]));
     assert_eq!(scores, [3, 0, 1]);
-    assert_eq!(full.failures(&advice, &instance), only("9 ('bit')"));
+    full.assert_caught_by("9 ('bit')", &advice, &instance);
 }
 
 #[test]
 fn ram_gate_catches_an_extra_vote() {
     let extra = |tally| tally + power_of_two(ram::SLOT_BITS);
-    assert_eq!(failures_of(&ram(), Lookup::Packed, &[("tally", extra)]), only("10 ('ram')"));
+    let (judge, advice, instance) = lie(&ram(), Variant::default(), || first(&[("tally", extra)]));
+    judge.assert_caught_by("10 ('ram')", &advice, &instance);
 }
 
 #[test]
@@ -164,7 +165,7 @@ fn lookup_catches_a_word_that_is_not_in_the_table() {
         let cheat = || move |name, honest| if name == "word" { forged } else { honest };
         let (judge, advice, instance) =
             lie(&bloom(0), Variant { lookup, ..Variant::default() }, cheat);
-        assert_eq!(judge.failures(&advice, &instance), only("lookup"));
+        judge.assert_caught_by("lookup", &advice, &instance);
     }
 }
 
@@ -175,7 +176,7 @@ fn copies_catch_a_seal_of_another_input() {
     let (other, _) = judge.honest(&INPUT.map(|byte| !byte));
     // The input column and its three digits.
     advice[..4].clone_from_slice(&other[..4]);
-    assert_eq!(judge.failures(&advice, &instance), only("copy"));
+    judge.assert_caught_by("copy", &advice, &instance);
 }
 
 #[test]
@@ -221,7 +222,7 @@ fn the_chips_class_cell_holds_only_the_winner() {
             );
             let structure = placement::structure(&circuit.program, circuit.layout(), &trace);
             let judge = Judge { structure, circuit: circuit.clone() };
-            let advice = placement::advice(circuit.layout(), &trace);
+            let advice = circuit.layout().advice(&placement::cells(circuit.layout(), &trace));
             let winner = judge.truth(&INPUT).class as u64;
             assert_eq!(judge.accepts(&advice, &[]), claimed == winner);
         }
