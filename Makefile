@@ -12,7 +12,7 @@ SMALL := RUSTC_BOOTSTRAP=1 CARGO_UNSTABLE_BUILD_STD=std,panic_abort \
 	CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_RUSTFLAGS="-Zunstable-options -Cpanic=immediate-abort"
 SCRIPTS := eslint.config.js www/*.js pkg/index.* scripts/*.js scripts/bench tests/browser
 
-.PHONY: demo site package test lint lint-rust tools release yardstick assets bench circuits paper fuzz install-check
+.PHONY: demo site package test lint lint-rust tools release yardstick assets bench aggregates circuits paper fuzz install-check
 
 demo: site
 	$(RUN) node scripts/serve.js
@@ -67,6 +67,9 @@ assets: release
 bench: tools package yardstick release
 	$(RUN) $(DATA_ENV) node scripts/bench/interfaces.js && node scripts/bench/plot.js
 
+aggregates: release
+	$(RUN) $(DATA_ENV) node scripts/bench/aggregates.js
+
 circuits: yardstick release
 	$(RUN) $(DATA_ENV) node scripts/bench/circuits.js
 
@@ -78,7 +81,7 @@ fuzz:
 	mkdir -p fuzz/corpus/parsers fuzz/corpus/data
 	printf '\0\0\10\3\0\0\0\1\0\0\0\2\0\0\0\2abcd' > fuzz/corpus/data/idx
 	cp tests/fixtures/pets.csv fuzz/corpus/data && head -n 1 tests/fixtures/digits.jsonl > fuzz/corpus/data/strokes
-	find tests/fixtures/v1 tests/fixtures/v2 tests/fixtures/v3 tests/fixtures/trees recipes -maxdepth 1 -type f -exec cp {} fuzz/corpus/parsers \;
+	find tests/fixtures/v1 tests/fixtures/v2 tests/fixtures/v3 tests/fixtures/v4 tests/fixtures/trees recipes -maxdepth 1 -type f -exec cp {} fuzz/corpus/parsers \;
 	$(RUN) for target in parsers data; do RUSTC_BOOTSTRAP=1 cargo fuzz run --sanitizer none $$target -- \
 		-max_total_time=$(or $(SECONDS),600) -rss_limit_mb=1024 -max_len=8192 || exit; done
 

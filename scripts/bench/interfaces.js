@@ -1,6 +1,6 @@
 // `make bench`: every feature through every interface, cold and warm, on small and large models.
 
-import { readFileSync, statSync, writeFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { prove, verify } from "../../pkg/index.js";
 import { data, figure, fresh, median, Table, train, yardstick, zkwnn } from "./common.js";
 import { timePage } from "./page.js";
@@ -55,10 +55,6 @@ for (const count of [100, 1000]) {
   );
   add(`\`verify\` of those ${figure(count)}, per proof`, zkwnn("verify", folder).ms / count);
 }
-const aggregate = fresh();
-const aggregating = zkwnn("prove-batch", data("mnist"), "-o", aggregate, "--limit", 64, "--aggregate");
-add(`\`--aggregate\` of 64, per sample of ${figure(statSync(aggregate).size / 64)} B`, aggregating.ms / 64);
-add("`verify` of that aggregate, per sample", zkwnn("verify", aggregate).ms / 64);
 
 for (const [name, work] of Object.entries({
   prove: () => prove(readFileSync(SEVEN)),
