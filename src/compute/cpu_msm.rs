@@ -16,6 +16,12 @@ use std::sync::{Arc, Mutex};
 const BATCH: usize = 1024;
 /// Each part of a split MSM has buckets of its own to add up, so smaller ones are not worth it.
 const MIN_PART: usize = 128;
+/// With this many tasks for each thread, an uneven last turn costs little.
+const TURNS: usize = 4;
+/// The passes of an MSM with fewer digits are too short to repay an inversion each.
+const THIN_DIGITS: usize = 2 * BATCH;
+/// So up to this many share a plan.
+const MOST_IN_A_PLAN: usize = 16;
 
 /// Multiples of fixed bases, whatever the vector type.
 pub(crate) trait Table: Send + Sync {
@@ -116,8 +122,29 @@ impl<P: Packed<Scalar = Fq>> PackedTable<P> {
         );
     }
 
-    fn multiply_one(&self, terms: &[(u32, Words)]) -> Eq {
-        let plan = Plan::<2>::new(self.windows, &[terms]);
+    /// Thin MSMs share a plan, and each other one has its own, which then fits in the cache.
+    fn multiply_some(&self, msms: &[Msm]) -> Vec<Eq> {
+        let is_thin = |terms: &[(u32, Words)]| {
+            terms.iter().map(|(_, scalar)| self.windows.used_by(scalar)).sum::<usize>()
+                < THIN_DIGITS
+        };
+        let all: Vec<_> =
+            msms.iter().map(|Msm(terms)| (terms.as_slice(), is_thin(terms))).collect();
+        let thin: Vec<_> =
+            all.iter().filter_map(|&(terms, is_thin)| is_thin.then_some(terms)).collect();
+        let mut thin = self.multiply_together(&thin).into_iter();
+        let answer = |(terms, is_thin)| {
+            if is_thin {
+                thin.next().expect("each has an answer")
+            } else {
+                self.multiply_together(&[terms])[0]
+            }
+        };
+        all.into_iter().map(answer).collect()
+    }
+
+    fn multiply_together(&self, msms: &[&[(u32, Words)]]) -> Vec<Eq> {
+        let plan = Plan::<2>::new(self.windows, msms);
         let spare = self.spare.lock().expect("no holder panics").pop();
         let mut scratch = spare.unwrap_or_else(|| Scratch {
             sums: Vec::new(),
@@ -137,15 +164,26 @@ impl<P: Packed<Scalar = Fq>> PackedTable<P> {
             );
             made += pairs.len();
         }
-        let places = plan.places[0].iter().map(|&place| {
-            let Some(source) = place else { return Eq::identity() };
-            let (x, y) = self.load(&scratch.sums, |_| source);
-            let point = EqAffine::from_xy(x.scalars()[0], y.scalars()[0]);
-            point.expect("sums stay on the curve").into()
-        });
-        let answer = msm::combine(places);
+        let answers = plan
+            .places
+            .iter()
+            .map(|places| msm::combine(self.points(&scratch.sums, places).into_iter()));
+        let answers = answers.collect();
         self.spare.lock().expect("no holder panics").push(scratch);
-        answer
+        answers
+    }
+
+    /// An empty place holds the identity.
+    fn points(&self, sums: &[Point<P::Lane>], places: &[Option<Source>]) -> Vec<Eq> {
+        let mut points = Vec::with_capacity(places.len());
+        for places in places.chunks(P::WIDTH) {
+            let (x, y) = self.load(sums, |lane| places.get(lane).copied().flatten().unwrap_or(0));
+            for ((place, x), y) in places.iter().zip(x.scalars()).zip(y.scalars()) {
+                let point = place.map(|_| EqAffine::from_xy(x, y).expect("sums stay on the curve"));
+                points.push(point.map_or_else(Eq::identity, Eq::from));
+            }
+        }
+        points
     }
 
     /// Writes the sum of each pair to `scratch.sums`, from index `first` on. The table is larger
@@ -204,10 +242,17 @@ impl<P: Packed<Scalar = Fq>> PackedTable<P> {
 
 impl<P: Packed<Scalar = Fq>> Table for PackedTable<P> {
     fn multiply(&self, msms: &[Msm]) -> Vec<Eq> {
+        let together = (msms.len() / (TURNS * threads())).min(MOST_IN_A_PLAN);
+        if together > 0 {
+            return msms
+                .par_chunks(together)
+                .flat_map_iter(|msms| self.multiply_some(msms))
+                .collect();
+        }
         let parts = parts_per_msm(msms.len());
         let whole = |Msm(terms): &Msm| {
             let size = terms.len().div_ceil(parts).max(MIN_PART);
-            terms.par_chunks(size).map(|terms| self.multiply_one(terms)).sum()
+            terms.par_chunks(size).map(|terms| self.multiply_together(&[terms])[0]).sum()
         };
         msms.par_iter().map(whole).collect()
     }
@@ -237,10 +282,6 @@ impl<P: Packed<Scalar = Fq>> Table for PackedTable<P> {
 
 /// MSMs are split only as far as it takes to give every thread the same number of parts.
 fn parts_per_msm(msms: usize) -> usize {
-    // With this many, an uneven last turn costs little.
-    if msms >= 4 * threads() {
-        return 1;
-    }
     (1..threads()).find(|parts| (parts * msms).is_multiple_of(threads())).unwrap_or(threads())
 }
 

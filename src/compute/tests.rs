@@ -176,5 +176,10 @@ pub(super) fn msm_cases() -> (Vec<Msm>, Vec<Eq>) {
 
 fn msm_vs_halo2(vectors: Vectors) {
     let (msms, expected) = msm_cases();
-    assert_eq!(cpu_msm::table(vectors, &params::points(K)).multiply(&msms), expected);
+    let table = cpu_msm::table(vectors, &params::points(K));
+    assert_eq!(table.multiply(&msms), expected);
+    // One thread has so many that they share plans.
+    let one_thread = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
+    let many = [msms.as_slice(); 4].concat();
+    assert_eq!(one_thread.install(|| table.multiply(&many)), expected.repeat(4));
 }
