@@ -10,11 +10,15 @@ use super::{
 };
 use crate::{
     Prover,
-    disk::{self, At, Holds, Staged},
+    disk::{self, At, DiskError, Holds, Staged},
     proof::{Job, MAX_CHUNK_CLAIMS},
     prover::random_bytes,
 };
-use std::{fs, path::PathBuf};
+use std::{
+    fs,
+    path::PathBuf,
+    thread::{self, ScopedJoinHandle},
+};
 
 /// The most advice cells in a chunk, which are all held at once. It decides which samples a waiting
 /// chunk holds, so another value would have unfinished aggregates start again.
@@ -59,6 +63,10 @@ pub(super) fn prove(run: &Run<'_>) -> Result<Outcome, BatchError> {
         fs::remove_dir_all(&aggregate.waiting).writing(&aggregate.waiting)?;
     }
     Ok(outcome)
+}
+
+fn wait_for(writer: Option<ScopedJoinHandle<'_, Result<(), DiskError>>>) -> Result<(), DiskError> {
+    writer.map_or(Ok(()), |writer| writer.join().expect("writing does not panic"))
 }
 
 struct Aggregate<'a> {
@@ -106,7 +114,7 @@ impl Aggregate<'_> {
         let mut flaw = None;
         self.for_each_chunk(&self.all_chunks(), |number, samples| {
             let first = number as usize * self.size;
-            flaw = flaw.or(self.auditor.compare(&verified, first, samples)?);
+            flaw = flaw.or(self.auditor.compare(&verified, first, &samples)?);
             Ok(())
         })?;
         Ok(flaw)
@@ -130,7 +138,7 @@ impl Aggregate<'_> {
         let present: Vec<_> = self.all_chunks().into_iter().filter(is_present).collect();
         let mut flawed = Vec::new();
         self.for_each_chunk(&present, |number, samples| {
-            if let Some(flaw) = self.audit_chunk(job, number, samples)? {
+            if let Some(flaw) = self.audit_chunk(job, number, &samples)? {
                 flawed.push((number, flaw));
             } else {
                 outcome.already_done += samples.len();
@@ -174,18 +182,25 @@ impl Aggregate<'_> {
         outcome: &mut Outcome,
     ) -> Result<(), BatchError> {
         let store = &self.run.store;
-        self.for_each_chunk(numbers, |number, samples| {
-            let inputs = samples::inputs(samples);
-            let (chunk, openings) = prover.prove_chunk(
-                &inputs,
-                &store.terms.disclosure,
-                job,
-                (number, self.count()),
-            )?;
-            store.publish(&self.chunk_path(number), &chunk.to_bytes(), samples, &openings)?;
-            outcome.proved += samples.len();
-            (self.run.observe)(Event::Advanced(samples.len()));
-            Ok(())
+        // Each opening waits for the disk, so a chunk is written while the next is proved.
+        thread::scope(|scope| {
+            let mut writing = None;
+            let proved = self.for_each_chunk(numbers, |number, samples| {
+                let place = (number, self.count());
+                let inputs = samples::inputs(&samples);
+                let (chunk, openings) =
+                    prover.prove_chunk(&inputs, &store.terms.disclosure, job, place)?;
+                wait_for(writing.take())?;
+                outcome.proved += samples.len();
+                (self.run.observe)(Event::Advanced(samples.len()));
+
+                let path = self.chunk_path(number);
+                let publish = move || store.publish(&path, &chunk.to_bytes(), &samples, &openings);
+                writing = Some(scope.spawn(publish));
+                Ok(())
+            });
+            wait_for(writing)?;
+            proved
         })
     }
 
@@ -210,7 +225,7 @@ impl Aggregate<'_> {
     fn for_each_chunk(
         &self,
         numbers: &[u32],
-        mut visit: impl FnMut(u32, &[Sample]) -> Result<(), BatchError>,
+        mut visit: impl FnMut(u32, Vec<Sample>) -> Result<(), BatchError>,
     ) -> Result<(), BatchError> {
         let chunks: Vec<_> = self.order.chunks(self.size).collect();
         let indices = numbers.iter().flat_map(|&number| chunks[number as usize]).copied();
@@ -221,7 +236,7 @@ impl Aggregate<'_> {
             if !group.iter().map(|sample| &sample.index).eq(chunks[number as usize]) {
                 return Err(BatchError::SamplesChanged);
             }
-            visit(number, &group)
+            visit(number, group)
         })?;
         if failed.is_empty() { Ok(()) } else { Err(BatchError::SamplesChanged) }
     }

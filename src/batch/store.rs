@@ -11,7 +11,6 @@ use crate::{
     format::Digest,
     proof::{Opening, Proof},
 };
-use rayon::prelude::*;
 use serde_json::json;
 use std::{
     fs::{self, File},
@@ -185,14 +184,14 @@ impl Store {
             }
         }
         Staged::new(&waiting, Holds::Public, proof)?.replace()?;
-        samples.par_iter().enumerate().try_for_each(|(number, sample)| {
+        for (number, sample) in samples.iter().enumerate() {
             let (path, secret) = match openings.get(number) {
                 Some(opening) => (self.opening_path(sample.index), opening.to_bytes()),
                 // With no opening, a digest tells changed data. Its copy tells a damaged digest.
                 None => (self.digest_path(sample.index), Digest::of(&sample.input).0.repeat(2)),
             };
-            Staged::new(&path, Holds::Secret, &secret)?.replace()
-        })?;
+            Staged::new(&path, Holds::Secret, &secret)?.replace()?;
+        }
         disk::rename_new(&waiting, path)
     }
 
