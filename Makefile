@@ -12,7 +12,7 @@ SMALL := RUSTC_BOOTSTRAP=1 CARGO_UNSTABLE_BUILD_STD=std,panic_abort \
 	CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_RUSTFLAGS="-Zunstable-options -Cpanic=immediate-abort"
 SCRIPTS := eslint.config.js www/*.js pkg/index.* scripts/*.js scripts/bench tests/browser
 
-.PHONY: demo site package test lint lint-rust tools release yardstick assets bench aggregates circuits paper fuzz install-check
+.PHONY: demo site package test test-arm lint lint-rust tools release yardstick assets bench aggregates circuits paper fuzz install-check
 
 demo: site
 	$(RUN) node scripts/serve.js
@@ -33,6 +33,12 @@ test: lint
 	$(RUN) $(DATA_ENV) cargo test --locked --features onnx -- $(if $(DATA),--include-ignored)
 	$(RUN) $(DATA_ENV) node --test --test-concurrency=1 --test-reporter=spec tests/browser/*.test.js
 	@$(if $(DATA),true,echo "NOT RUN: the tests on public data. Run \`make test DATA=FOLDER\`.")
+
+test-arm:
+	$(RUN) CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER=aarch64-linux-gnu-gcc \
+		CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_RUNNER="qemu-aarch64 -L /usr/aarch64-linux-gnu" \
+		cargo test --locked --lib --no-default-features --features prover --target aarch64-unknown-linux-gnu -- \
+		compute:: numbers_vs_halo2 built_in_model_vs_halo2
 
 # Linking the wasm leaves a core idle, so clippy runs beside it.
 lint: tools
