@@ -143,7 +143,8 @@ export async function attest(input, options) {
  * @param {api.VerifyOptions["issuer"]} issuer
  */
 function joined(issuer = []) {
-  const text = (/** @type {api.IssuerFile} */ file) => (typeof file === "string" ? file : new TextDecoder().decode(file));
+  const text = (/** @type {api.IssuerFile} */ file) =>
+    typeof file === "string" ? file : new TextDecoder().decode(file);
   return [issuer].flat().map(text).join("\n");
 }
 

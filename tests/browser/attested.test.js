@@ -77,6 +77,11 @@ test("a short link about the built-in model carries an attestation, whose tie is
   assert.equal((await verdict(await site.visit(short, { before: lenders }))).state, "accepted");
 
   const lastScalar = Buffer.from(short.split("#proof=")[1], "base64url").length - 32;
-  const forged = await verdict(await site.visit(withByte(short, lastScalar, (byte) => byte ^ 1), { before: lenders }));
+  const forged = await verdict(
+    await site.visit(
+      withByte(short, lastScalar, (byte) => byte ^ 1),
+      { before: lenders },
+    ),
+  );
   assert.match(forged.text, /the one that the issuer signed/);
 });
