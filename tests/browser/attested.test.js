@@ -70,7 +70,7 @@ test("a short link about the built-in model carries an attestation, whose tie is
   const drawn = site.scratch("seven.credential");
   zkwnn("attest", "tests/fixtures/seven.png", "--issuer", site.scratch("bank.secret"), "-o", drawn);
   const holder = await site.visit();
-  await holder.getByLabel("Upload a picture").setInputFiles(drawn);
+  await holder.getByLabel("Upload a picture", { exact: true }).setInputFiles(drawn);
   await holder.getByTestId("prediction").getByText("7").waitFor();
   const short = await prove(holder);
   assert.ok(short.length <= 4200);

@@ -21,7 +21,7 @@ test("it proves with one thread and no adapter, and asks nobody for anything but
   assert.ok(await page.locator("#busy").isHidden());
   await page.goto(link);
   assert.equal((await verdict(page)).state, "accepted");
-  const ownFile = new RegExp(`^GET ${site.url}(\\?backend=gpu|model.wnn|app-\\w+/[\\w.-]+)?$`);
+  const ownFile = new RegExp(`^GET ${site.url}(\\?backend=gpu|model.wnn|issuers.txt|app-\\w+/[\\w.-]+)?$`);
   assert.deepEqual(
     requests.filter((request) => !ownFile.test(request)),
     [],

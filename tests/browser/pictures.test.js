@@ -30,7 +30,7 @@ async function twoDigits(page) {
 
 test("two digits are not offered for proof, until one is cropped out", async () => {
   const page = await site.visit();
-  await page.getByLabel("Upload a picture").setInputFiles(await twoDigits(page));
+  await page.getByLabel("Upload a picture", { exact: true }).setInputFiles(await twoDigits(page));
   await page.getByText("That does not look like a digit").waitFor();
   assert.ok(await page.getByTestId("prove").isDisabled());
 

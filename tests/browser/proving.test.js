@@ -109,7 +109,7 @@ test("a picture can be uploaded, dropped or pasted, and a bad one is explained",
   await page
     .locator("#picture-file")
     .setInputFiles({ name: "cut.png", mimeType: "image/png", buffer: picture.subarray(0, 60) });
-  await page.getByRole("alert").getByText("Not a readable").waitFor();
+  await page.getByRole("alert").getByText("cut short").waitFor();
 });
 
 test("a reveal link shows the drawing under the same seal, and files verify with the CLI", async () => {

@@ -68,7 +68,8 @@ test("the pad stays under the pointer when the share box closes", async () => {
   await prove(page);
   await page.evaluate(() => scrollTo(0, 400));
   const before = await page.getByTestId("canvas").boundingBox();
-  await page.mouse.move(before.x + 50, before.y + before.height - 20);
+  // A far-off dot would be ignored, and leave the proof standing.
+  await page.mouse.move(before.x + 0.55 * before.width, before.y + 0.7 * before.height);
   await page.mouse.down();
   assert.ok(await page.getByTestId("link").isHidden());
   assert.deepEqual(await page.getByTestId("canvas").boundingBox(), before);

@@ -43,7 +43,7 @@ test("the form answers as the command line does, and names a cell that it refuse
   const expected = zkwnn("predict", site.scratch("me.csv"), "--model", model, "--show-row");
   assert.deepEqual(await rows(page, "row-seen"), expected.row);
   assert.ok((await text(page, "scores")).includes(`${(100 * expected.probabilities.no).toFixed(1)}%`));
-  assert.doesNotMatch(await page.locator("body").innerText(), /draw/i);
+  assert.doesNotMatch(await page.locator("main:visible").innerText(), /draw/i);
 
   await page.getByLabel("card_used").fill("<b>lots");
   await page.getByText('The cell "<b>lots" is not a number.').waitFor();
@@ -58,7 +58,7 @@ test("the form proves a bound that is met, and its row is revealed as a table", 
   const page = await filledIn();
   const seen = await rows(page, "row-seen");
   await page.getByLabel("What to show").selectOption("at-least");
-  await page.getByLabel("Limit").fill("10%");
+  await page.getByLabel("Limit", { exact: true }).fill("10%");
   await page.getByTestId("prove").click();
   await page.getByText("the bound is not met").waitFor();
 

@@ -35,7 +35,7 @@ test("each kind of bad link has its own explanation, and shows none of its claim
   const cases = [
     [link.slice(0, 3000), "truncated"],
     [withByte(link, 2000, (byte) => byte ^ 1), "altered"],
-    [withByte(link, 4, () => 3), "newer"],
+    [withByte(link, 4, () => 99), "newer"],
     [withByte(link, 10, (byte) => byte ^ 1), "unknown-model"],
     [`${link}&opening=${otherOpening}`, "other-opening"],
   ];
