@@ -17,9 +17,11 @@ SCRIPTS := eslint.config.js www/*.js pkg/index.* scripts/*.js scripts/bench test
 demo: site
 	$(RUN) node scripts/serve.js
 
+# Only a fetch that names the target gets what the standard library itself needs.
 site:
 	sh scripts/setup.sh site
-	$(RUN) export $(SMALL) && cargo fetch --locked && trunk build --release --offline
+	$(RUN) cargo fetch --locked
+	$(RUN) export $(SMALL) && cargo fetch --locked --target wasm32-unknown-unknown && trunk build --release --offline
 
 package: site
 	rm -rf pkg/wasm && mkdir pkg/wasm
