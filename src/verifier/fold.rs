@@ -61,7 +61,7 @@ pub(super) fn finish(
         challenges = reader.transcript.challenges(columns.challenges.len());
         reads = Some((counts, reader.points(inputs)?));
     }
-    challenges.extend(reader.transcript.challenges(1 + own.weights.len()));
+    challenges.extend(reader.transcript.challenges(own.challenges.len() - challenges.len()));
     let (point, claim) = read_rounds(&mut reader, fold::rounds(inputs), layout.round_degree())?;
 
     let shares = fold::shares(&point, inputs);
