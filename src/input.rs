@@ -58,7 +58,9 @@ pub use {
     options::{DataOptions, Suited},
     picture::read_picture,
     source::{Raw, Source},
-    table::{Charset, ColumnType, LeftOut, Omissions, Problem, TableError, TypedColumn},
+    table::{
+        Cells, Charset, ColumnType, Frame, LeftOut, Omissions, Problem, TableError, TypedColumn,
+    },
     task::{NotANumber, Task},
 };
 

@@ -72,7 +72,7 @@ impl Dataset {
         Self::read(&Source::open(path, split, kind, charset)?, path, kind, false)
     }
 
-    fn read(
+    pub(super) fn read(
         source: &Source,
         path: &Path,
         kind: &InputKind,

@@ -81,6 +81,11 @@ impl Source {
         Ok(source)
     }
 
+    /// There must be a row. `path` only names them in errors.
+    pub(super) fn of_rows(path: &Path, kind: &InputKind, rows: Rows) -> Self {
+        Self { path: path.to_owned(), kind: kind.clone(), origin: Origin::Table(rows.into()) }
+    }
+
     /// The number of samples, readable or not.
     pub fn count(&self) -> usize {
         match &self.origin {

@@ -9,6 +9,7 @@ mod cuts;
 mod date;
 mod delimited;
 mod error;
+mod frame;
 mod grid;
 mod habits;
 mod header;
@@ -35,6 +36,7 @@ pub(super) use {
 };
 pub use {
     error::{Problem, TableError},
+    frame::{Cells, Frame},
     infer::{ColumnType, LeftOut, Omissions, TypedColumn},
     text::Charset,
 };

@@ -22,6 +22,8 @@ enum Format {
     Delimited(Delimited),
     Records(Records),
     Sheet(Vec<Row>),
+    /// A program's own rows, every one of which counts.
+    Frame(Vec<Row>),
 }
 
 /// At least one row, the first of them `width` cells wide. A header is still among the rows.
@@ -48,8 +50,30 @@ impl Grid {
     /// Goes through the whole file once, since any row may settle how the others are meant.
     pub(in crate::input) fn open(contents: Contents, charset: Charset) -> Result<Self, TableError> {
         let mut notes = Vec::new();
-        let mut grid = Self {
-            format: Format::of(contents, charset, &mut notes)?,
+        let mut grid = Self::unread(Format::of(contents, charset, &mut notes)?, notes);
+        let shape = grid.find_top()?;
+        grid.survey(shape)?;
+        grid.check(&grid.head[0])?;
+        Ok(grid)
+    }
+
+    /// There is a row, and all are equally wide.
+    pub(super) fn of_frame(rows: Vec<Row>, is_headed: bool) -> Result<Self, TableError> {
+        let head = vec![rows[0].clone()];
+        let mut grid = Self { head, is_headed, ..Self::unread(Format::Frame(rows), Vec::new()) };
+        let (_, shape) = grid.format.sample()?;
+        grid.survey(shape)?;
+        Ok(Self { width: shape.most_used, ..grid })
+    }
+
+    /// Whether the first row is known to be no header.
+    pub(super) fn is_bare(&self) -> bool {
+        matches!(self.format, Format::Frame(_)) && !self.is_headed
+    }
+
+    fn unread(format: Format, notes: Vec<String>) -> Self {
+        Self {
+            format,
             titles: Vec::new(),
             head: Vec::new(),
             is_headed: false,
@@ -59,11 +83,7 @@ impl Grid {
             jumps: Vec::new(),
             footer: Vec::new(),
             notes,
-        };
-        let shape = grid.find_top()?;
-        grid.survey(shape)?;
-        grid.check(&grid.head[0])?;
-        Ok(grid)
+        }
     }
 
     /// Sets the titles apart from the first row, and gives the shape of the rows that follow.
@@ -108,7 +128,7 @@ impl Grid {
     fn survey(&mut self, shape: Shape) -> Result<(), TableError> {
         let mut habits = match &self.format {
             Format::Delimited(text) => Habits::of_text(text.delimiter, shape.most_used),
-            Format::Records(_) | Format::Sheet(_) => Habits::of_typed_cells(shape.most_used),
+            _ => Habits::of_typed_cells(shape.most_used),
         };
         let mut footer = Footer::default();
         let mut head = Vec::new();
@@ -134,7 +154,7 @@ impl Grid {
 
         // One row cannot tell padding from missing values.
         self.width = if count > 1 { shape.most_used.min(widest) } else { shape.most_used };
-        if !matches!(self.format, Format::Records(_)) {
+        if matches!(self.format, Format::Delimited(_) | Format::Sheet(_)) {
             self.footer = footer.rows(shape).take(count.saturating_sub(2)).cloned().collect();
             count -= self.footer.len();
         }
@@ -221,7 +241,7 @@ impl Format {
         match self {
             Self::Delimited(text) => text.rows(),
             Self::Records(records) => records.rows(),
-            Self::Sheet(rows) => Ok(Box::new(rows.iter().cloned().map(Ok))),
+            Self::Sheet(rows) | Self::Frame(rows) => Ok(Box::new(rows.iter().cloned().map(Ok))),
         }
     }
 
@@ -241,7 +261,7 @@ impl Format {
                 let width = keys[0].len();
                 (keys, Shape { least: width, most_used: width })
             }
-            Self::Sheet(rows) => {
+            Self::Sheet(rows) | Self::Frame(rows) => {
                 let width = rows.iter().map(Row::len).max().unwrap_or(0);
                 (rows.iter().take(100).cloned().collect(), Shape { least: 0, most_used: width })
             }

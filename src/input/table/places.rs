@@ -52,6 +52,9 @@ pub(super) struct Places {
 impl Places {
     /// By name, or else by position.
     pub(super) fn find(schema: &Schema, grid: &Grid) -> Result<Self, TableError> {
+        if grid.is_bare() {
+            return Self::by_position(schema, grid.width);
+        }
         let top = &grid.head[0];
         let names = Names::of(top, grid.width);
         let columns = || schema.features.iter().map(|feature| &feature.column);
