@@ -4,10 +4,11 @@ use crate::{
     attest::Credential,
     circuit::{Circuit, Variant},
     model::Model,
-    proof::{Chunk, Job, Opening},
-    prover::{self, Backend, Disclosure, ProveError, Proved},
+    proof::{Chunk, Job, Opening, Proof},
+    prover::{self, Backend, Disclosure, ProveError, Proved, random_bytes},
 };
 use pollster::block_on;
+use std::ops::ControlFlow;
 
 /// Proves what one model says. Making one is the set-up; each proof after that is quick.
 ///
@@ -54,6 +55,36 @@ impl Prover {
         disclosure: &Disclosure,
     ) -> Result<Vec<Proved>, ProveError> {
         block_on(self.0.prove_each(inputs, disclosure))
+    }
+
+    /// Folds any number of inputs into one proof, and gives each one's opening. `observe` is told
+    /// before each chunk how many are done, and may stop the work.
+    pub fn prove_aggregate(
+        &self,
+        inputs: &[&[u8]],
+        disclosure: &Disclosure,
+        mut observe: impl FnMut(usize) -> ControlFlow<()>,
+    ) -> Result<(Proof, Vec<Opening>), ProveError> {
+        let job = Job::new(random_bytes()?);
+        let size = self.chunk_size();
+        let count = inputs.len().div_ceil(size) as u32;
+        let mut chunks = Vec::new();
+        let mut openings = Vec::new();
+        for (index, inputs) in (0..).zip(inputs.chunks(size)) {
+            if observe(index as usize * size).is_break() {
+                return Err(ProveError::Stopped);
+            }
+            let (chunk, own_openings) =
+                self.prove_chunk(inputs, disclosure, &job, (index, count))?;
+            chunks.push(chunk);
+            openings.extend(own_openings);
+        }
+        Ok((Proof::from_chunks(chunks).ok_or(ProveError::ChunkSize(0))?, openings))
+    }
+
+    /// How many inputs are best folded at once.
+    pub fn chunk_size(&self) -> usize {
+        self.0.chunk_size()
     }
 
     /// Folds many inputs into chunk `index` of an aggregate's `count`, and gives each one's opening.

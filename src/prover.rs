@@ -32,7 +32,7 @@ use crate::{
     circuit::{Circuit, Variant},
     compute::Vectors,
     model::Model,
-    proof::{Chunk, Job, Opening, Proof},
+    proof::{Chunk, Job, MAX_CHUNK_CLAIMS, Opening, Proof},
 };
 pub use backend::Backend;
 use engine::Engine;
@@ -43,6 +43,10 @@ use rand_chacha::ChaCha20Rng;
 use std::{sync::Arc, time::Duration};
 pub use task::Stage;
 use web_time::Instant;
+
+/// The most advice cells in a chunk, which are all held at once. It decides which samples a waiting
+/// chunk holds, so another value would have unfinished aggregates start again.
+const CELLS_IN_A_CHUNK: usize = 9_000_000;
 
 /// A proof of one input.
 #[derive(Clone, Debug)]
@@ -183,6 +187,13 @@ impl Prover {
             opening,
             proof: chunk.into(),
         }
+    }
+
+    /// How many inputs are best folded at once.
+    pub fn chunk_size(&self) -> usize {
+        let most = (CELLS_IN_A_CHUNK / self.circuit.cells_per_input()).clamp(1, MAX_CHUNK_CLAIMS);
+        // A fold is padded to a power of two.
+        1 << most.ilog2()
     }
 
     /// Folds many inputs into chunk `index` of an aggregate's `count`, and gives each one's opening.

@@ -11,7 +11,7 @@ use super::{
 use crate::{
     Prover,
     disk::{self, At, DiskError, Holds, Staged},
-    proof::{Job, MAX_CHUNK_CLAIMS},
+    proof::Job,
     prover::random_bytes,
 };
 use std::{
@@ -20,17 +20,11 @@ use std::{
     thread::{self, ScopedJoinHandle},
 };
 
-/// The most advice cells in a chunk, which are all held at once. It decides which samples a waiting
-/// chunk holds, so another value would have unfinished aggregates start again.
-const CELLS_IN_A_CHUNK: usize = 9_000_000;
-
 pub(super) fn prove(run: &Run<'_>) -> Result<Outcome, BatchError> {
     let _lock = run.store.lock()?;
     let mut outcome = run.outcome();
     let cpu = run.cpu_prover()?;
-    let most = (CELLS_IN_A_CHUNK / cpu.circuit().cells_per_input()).clamp(1, MAX_CHUNK_CLAIMS);
-    // A fold is padded to a power of two.
-    let size = 1 << most.ilog2();
+    let size = cpu.chunk_size();
 
     // Every chunk says how many there are, so the readable samples are listed first.
     let mut order = Vec::new();

@@ -47,7 +47,7 @@ impl Circuit {
     }
 
     /// How many cells an input fills, which rows that only a table needs do not add to.
-    #[cfg(any(feature = "disk", test))]
+    #[cfg(feature = "prover")]
     pub(crate) fn cells_per_input(&self) -> usize {
         placement::heights(self.layout(), &self.program.trace_blank()).into_iter().sum()
     }

@@ -32,6 +32,9 @@ pub enum ProveError {
     /// A prover for aggregates was asked for a single proof, or the other way round.
     #[error("aggregates and single proofs need provers of their own: see `Variant::aggregate`")]
     WrongVariant,
+    /// The caller asked for that.
+    #[error("the work was stopped")]
+    Stopped,
     /// The operating system gave no random numbers.
     #[error("no source of randomness: {0}")]
     Randomness(getrandom::Error),
