@@ -178,23 +178,24 @@ export async function verify(proof, options = {}) {
     ...others
   } = options;
   refuse(others);
-  if (subject !== undefined && !issuer) throw new TypeError("a subject counts only with an issuer");
   if (model && key) throw new TypeError("give a model or a key, not both");
   if (lookup !== "packed" && lookup !== "residue") throw new TypeError('lookup must be "packed" or "residue"');
   const check = {
     trusted: model ? await prover({ model, task: "convert" }) : key,
     builtIn: await builtIn(),
     proof: typeof proof === "string" ? new TextEncoder().encode(proof) : proof,
-    class: wanted,
-    label,
-    bound: { atLeast, atMost, of },
-    message,
-    issuers: "issuer" in options ? joined(issuer) : undefined,
-    subject,
     opening,
-    count: String(count),
-    allowUnsealed,
-    allowResidue: lookup === "residue",
+    demands: {
+      class: wanted,
+      label,
+      bound: { atLeast, atMost, of },
+      message,
+      issuers: "issuer" in options ? joined(issuer) : undefined,
+      subject,
+      count: String(count),
+      allowUnsealed,
+      allowResidue: lookup === "residue",
+    },
   };
   let answer = await judge(check, model);
   // Released proofs are about the earlier built-in model.

@@ -23,6 +23,8 @@
 pub mod attest;
 #[cfg(feature = "disk")]
 pub mod batch;
+#[cfg(any(feature = "python", feature = "web"))]
+mod binding;
 #[cfg(feature = "prover")]
 mod blocking;
 pub mod challenge;
@@ -50,6 +52,8 @@ pub mod proof;
 mod proof_system;
 #[cfg(feature = "prover")]
 pub mod prover;
+#[cfg(feature = "python")]
+mod python;
 pub mod text;
 #[cfg(feature = "train")]
 pub mod train;

@@ -75,6 +75,12 @@ impl Link {
         Ok(Self::in_file(bytes, without_opening)?.proof)
     }
 
+    /// As [`Link::from_file`]. An opening's file, if there is one, takes the place of the link's own.
+    pub fn with_opening(bytes: &[u8], opening: Option<&[u8]>) -> Result<Self, FormatError> {
+        let Some(opening) = opening else { return Self::from_file(bytes) };
+        Ok(Self { proof: Self::proof_in(bytes)?, opening: Some(Opening::from_bytes(opening)?) })
+    }
+
     /// Reads every link in some text, such as an exported history.
     pub fn all_in(text: impl AsRef<[u8]>) -> Vec<Result<Self, FormatError>> {
         // A link alone is no more than a line, and a history may be past the limit for one text.

@@ -2,12 +2,11 @@
 
 use super::protocol::{Check, from_js, to_js};
 use crate::{
-    attest::{Issuer, Trust},
     format::{FileKind, FormatError},
-    model::{ClassName, Model, Readout},
-    proof::{Key, Opening, link::Link},
+    model::Model,
+    proof::{Key, link::Link},
     proof_system::web,
-    verifier::{Requirements, Verdict, Verifier},
+    verifier::{Verdict, Verifier},
 };
 use serde_bytes::ByteBuf;
 use std::cell::RefCell;
@@ -64,7 +63,7 @@ impl Check {
     }
 
     fn answer(&self, verifier: &Verifier, parameters: Option<Vec<u8>>) -> Result<JsValue, JsError> {
-        let required = self.requirements(verifier.readout())?;
+        let required = self.demands.read(verifier.readout())?;
         let given = match self.given() {
             Ok(given) => given,
             Err(error) => return to_js(&Verdict::Unreadable(error.into())),
@@ -82,30 +81,14 @@ impl Check {
         to_js(&verifier.judge(&given, &required))
     }
 
-    fn requirements(&self, readout: &Readout) -> Result<Requirements, JsError> {
-        let names = [self.label.clone().map(ClassName::Label), self.class.map(ClassName::Index)];
-        let issuers = self.issuers.as_deref().map(Issuer::all_in).transpose()?;
-        Ok(Requirements {
-            class: ClassName::find_all(names.into_iter().flatten(), readout)?,
-            bound: self.bound.read(readout)?,
-            message: self.message.clone(),
-            message_prefix: None,
-            trust: issuers.map(|issuers| Trust { issuers, subject: self.subject.clone() }),
-            count: self.count.as_deref().map(str::parse).transpose().map_err(JsError::new)?,
-            allow_unsealed: self.allow_unsealed,
-            allow_residue: self.allow_residue,
-        })
-    }
-
     fn given(&self) -> Result<Link, FormatError> {
-        let mut given = if self.ignore_opening || self.opening.is_some() {
-            Link { proof: Link::proof_in(&self.proof)?, opening: None }
-        } else {
-            Link::from_file(&self.proof)?
-        };
-        if let Some(opening) = &self.opening {
-            given.opening = Some(Opening::from_bytes(opening)?);
+        match &self.opening {
+            None if self.ignore_opening => {
+                Ok(Link { proof: Link::proof_in(&self.proof)?, opening: None })
+            }
+            opening => {
+                Link::with_opening(&self.proof, opening.as_ref().map(|file| file.as_slice()))
+            }
         }
-        Ok(given)
     }
 }

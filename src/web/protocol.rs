@@ -2,9 +2,9 @@
 
 use super::state::{Corners, GivenRow};
 use crate::{
+    binding::{AskedBound, Demands},
     circuit::{Lookup, Variant},
     input::Stroke,
-    model::{Amount, Bound, BoundError, ClassName, Limit, Readout},
     prover::{Backend, Disclosure},
 };
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
@@ -44,7 +44,7 @@ pub(super) enum Task {
         expires: Option<String>,
         lookup: Lookup,
     },
-    /// Gives [`Predicted`].
+    /// Gives [`crate::binding::Predicted`].
     Predict(Source),
     /// Gives [`Heat`].
     Heat { input: ByteBuf, backend: Backend },
@@ -78,33 +78,6 @@ pub(super) enum Source {
         height: u32,
         data: ByteBuf,
     },
-}
-
-#[derive(Serialize, Deserialize)]
-pub(super) struct Predicted {
-    pub(super) class: Option<usize>,
-    pub(super) label: Option<String>,
-    pub(super) scores: Vec<u32>,
-    pub(super) probabilities: Option<Vec<(String, f64)>>,
-    pub(super) value: Option<f64>,
-}
-
-/// A bound as a caller gives it. With no field, there is none.
-#[derive(Clone, Default, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub(super) struct AskedBound {
-    /// A class's name.
-    of: Option<String>,
-    at_least: Option<Limit>,
-    at_most: Option<Limit>,
-}
-
-impl AskedBound {
-    pub(super) fn read(&self, readout: &Readout) -> Result<Option<Bound>, BoundError> {
-        let [at_least, at_most] =
-            [self.at_least, self.at_most].map(|limit| limit.map(Amount::Plain));
-        Bound::new(readout, self.of.clone().map(ClassName::Label), at_least, at_most)
-    }
 }
 
 #[derive(Serialize, Deserialize)]
@@ -145,17 +118,7 @@ pub(super) struct Check {
     /// Pass over the opening in a link, which may have been cut short.
     #[serde(default)]
     pub(super) ignore_opening: bool,
-    pub(super) class: Option<usize>,
-    pub(super) label: Option<String>,
-    pub(super) bound: AskedBound,
-    pub(super) message: Option<String>,
-    /// Issuers' public files, joined. One of them must vouch for the input.
-    pub(super) issuers: Option<String>,
-    pub(super) subject: Option<String>,
-    /// A number, or `any`.
-    pub(super) count: Option<String>,
-    pub(super) allow_unsealed: bool,
-    pub(super) allow_residue: bool,
+    pub(super) demands: Demands,
 }
 
 pub(super) fn to_js(value: &impl Serialize) -> Result<JsValue, JsError> {

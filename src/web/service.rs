@@ -6,14 +6,14 @@ mod heat;
 mod provers;
 
 use super::{
-    protocol::{Predicted, Request, Source, Task, from_js, to_js},
+    protocol::{Request, Source, Task, from_js, to_js},
     state::{GivenRow, ReadRow},
 };
 use crate::{
-    attest::{Attester, Credential, Held, IssuerSecret},
-    format::FileKind,
+    attest::{Attester, Held, IssuerSecret},
+    binding::{self, Predicted},
     input::{InputKind, normalise_strokes},
-    model::{Model, ModelError, Prediction, Readout},
+    model::{Model, ModelError},
     proof_system::web,
     prover::Disclosure,
 };
@@ -77,20 +77,6 @@ pub async fn handle(request: JsValue, on_stage: Option<Function>) -> Result<JsVa
     }
 }
 
-impl Predicted {
-    fn new(readout: &Readout, Prediction { class, scores }: Prediction) -> Self {
-        let class = (!readout.is_value()).then_some(class);
-        let named = |each: Vec<f64>| readout.labels().iter().cloned().zip(each).collect();
-        Self {
-            class,
-            label: class.map(|class| readout.labels()[class].clone()),
-            probabilities: readout.probabilities(&scores).map(named),
-            value: readout.value(&scores),
-            scores,
-        }
-    }
-}
-
 impl Workshop {
     fn new(file: Option<ByteBuf>) -> Result<Self, ModelError> {
         let model = match &file {
@@ -125,25 +111,19 @@ impl GivenRow {
 
 impl Source {
     fn held(self, kind: &InputKind) -> Result<Held, JsError> {
-        match &self {
-            // A credential is longer than its input, so raw bytes cannot pass for one.
-            Self::File(file) | Self::Either(file)
-                if FileKind::of(file) == Some(FileKind::Credential)
-                    && file.len() != kind.bytes() =>
-            {
-                Ok(Held::Attested(Credential::from_bytes(file)?))
-            }
-            _ => self.read(kind).map(Held::Plain),
+        if let Self::File(file) | Self::Either(file) = &self
+            && let Some(credential) = binding::credential(file, kind)
+        {
+            return Ok(credential?);
         }
+        self.read(kind).map(Held::Plain)
     }
 
     fn read(self, kind: &InputKind) -> Result<Vec<u8>, JsError> {
         Ok(match self {
             Self::Bytes(bytes) => bytes.into_vec(),
-            Self::Either(bytes) if bytes.len() == kind.bytes() => {
-                kind.read(&bytes).unwrap_or_else(|_| bytes.into_vec())
-            }
-            Self::File(file) | Self::Either(file) => kind.read(&file)?,
+            Self::Either(bytes) => binding::file_or_input(bytes.into_vec(), kind)?,
+            Self::File(file) => kind.read(&file)?,
             Self::Cropped(file, corners) => kind.normalise(&crop::part(&file, corners)?)?,
             Self::Strokes(strokes) if *kind == InputKind::Drawing => normalise_strokes(&strokes)?,
             Self::Strokes(_) => {

@@ -4,6 +4,7 @@ use super::{
     dom::{self, by_id, document, window},
     files, page, platform, report,
 };
+use crate::binding::Demands;
 use crate::{
     proof::{Opening, Proof, link::Link},
     prover::Backend,
@@ -220,9 +221,12 @@ async fn check(model: &Trusted, question: Question) -> Result<Verdict, String> {
         proof: question.proof.to_vec().into(),
         opening: question.opening.map(ByteBuf::from),
         ignore_opening: question.ignore_opening,
-        count: question.allow_several.then(|| "any".into()),
-        allow_unsealed: question.allow_unsealed,
-        allow_residue: question.allow_residue,
+        demands: Demands {
+            count: question.allow_several.then(|| "any".into()),
+            allow_unsealed: question.allow_unsealed,
+            allow_residue: question.allow_residue,
+            ..Demands::default()
+        },
         ..Check::default()
     };
     page().verifier.check(check).await
