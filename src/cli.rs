@@ -27,7 +27,7 @@ mod verify;
 use anyhow::Result;
 use clap::{CommandFactory, Parser, Subcommand};
 use output::{Output, note};
-use std::{env, io, num::NonZeroUsize, path::Path, process::ExitCode, thread};
+use std::{env, ffi::OsString, io, num::NonZeroUsize, path::Path, thread};
 
 const MAX_THREADS_PER_CORE: usize = 4;
 
@@ -90,17 +90,17 @@ enum Command {
 }
 
 /// Runs the command line, and gives its exit status. It must be the first thing that a program does.
-pub fn main() -> ExitCode {
-    let Arguments { command, json, threads } = Arguments::parse();
+pub fn main(arguments: impl IntoIterator<Item = OsString>) -> u8 {
+    let Arguments { command, json, threads } = Arguments::parse_from(arguments);
     let output = Output { json };
     silence_mesa();
     progress::show_derivations();
     match start_threads(threads).and_then(|()| command.run(output)) {
-        Ok(true) => ExitCode::SUCCESS,
-        Ok(false) => ExitCode::from(1),
+        Ok(true) => 0,
+        Ok(false) => 1,
         Err(error) => {
             output.error(&error);
-            ExitCode::from(2)
+            2
         }
     }
 }

@@ -1,5 +1,5 @@
 //! The command line.
 
 fn main() -> std::process::ExitCode {
-    zkwnn::cli::main()
+    zkwnn::cli::main(std::env::args_os()).into()
 }
