@@ -13,7 +13,12 @@ const first = (...paths) => paths.find((path) => path && existsSync(path));
 
 /** @type {Record<string, string | undefined>} */
 export const browsers = {
-  chromium: first(process.env.CHROMIUM, ...onPath("chromium", "google-chrome"), chromium.executablePath()),
+  chromium: first(
+    process.env.CHROMIUM,
+    ...onPath("chromium", "chromium-browser", "google-chrome"),
+    chromium.executablePath(),
+    "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
+  ),
   firefox: first(
     process.env.FIREFOX,
     ...onPath("firefox-esr", "firefox"),
