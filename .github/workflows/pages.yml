@@ -1,3 +1,4 @@
+# In the repository, set Settings > Pages > Build and deployment > Source to "GitHub Actions".
 name: Deploy the page
 
 on:
@@ -10,6 +11,10 @@ permissions:
   pages: write
   id-token: write
 
+# The page is built with unstable flags, which another Rust may refuse.
+env:
+  RUSTUP_TOOLCHAIN: "1.100.1"
+
 concurrency:
   group: pages
 
@@ -20,16 +25,17 @@ jobs:
       name: github-pages
       url: ${{ steps.deployment.outputs.page_url }}
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-node@v4
+      - uses: actions/checkout@v6
+      - uses: actions/setup-node@v6
         with:
           node-version: 26
-      - uses: actions/cache@v4
+      - uses: actions/cache@v5
         with:
           path: .tools
           key: tools-${{ hashFiles('Cargo.lock', 'scripts/setup.sh') }}
-      - run: rustup update stable && make site
-      - uses: actions/upload-pages-artifact@v3
+      - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal
+      - run: make site
+      - uses: actions/upload-pages-artifact@v4
         with:
           path: dist
       - id: deployment

@@ -47,6 +47,7 @@ fn every_command_explains_a_missing_empty_truncated_or_wrong_file() {
 }
 
 #[cfg(target_os = "linux")]
+#[cfg(target_os = "linux")]
 #[test]
 fn small_files_that_declare_huge_things_are_refused_within_a_gigabyte() {
     let desk = Desk::new();

@@ -92,6 +92,7 @@ fn proofs_never_go_among_the_inputs() {
     desk.fails("prove-batch mine/samples -o mine/.", "holds the private inputs");
 }
 
+#[cfg(unix)]
 #[test]
 fn a_job_resumes_after_a_full_disk() {
     let desk = desk_with(3);
@@ -105,6 +106,7 @@ fn a_job_resumes_after_a_full_disk() {
     assert_complete(&desk, 3);
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn shards_run_by_gnu_parallel_add_up_to_the_job() {
     let desk = desk_with(11);

@@ -53,6 +53,7 @@ fn gaps_are_named_and_a_count_requires_the_total() {
     );
 }
 
+#[cfg(unix)]
 #[test]
 fn every_file_is_checked_or_named() {
     let desk = Desk::new();

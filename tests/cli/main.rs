@@ -103,11 +103,10 @@ impl Desk {
 
     /// Runs a shell script, in which `zkwnn` is the binary.
     fn shell(&self, script: &str) -> Output {
-        let path = format!(
-            "{}:{}",
-            Path::new(BINARY).parent().unwrap().display(),
-            std::env::var("PATH").unwrap()
-        );
+        let others = std::env::var_os("PATH").unwrap();
+        let own = Path::new(BINARY).parent().unwrap().to_owned();
+        let path =
+            std::env::join_paths([own].into_iter().chain(std::env::split_paths(&others))).unwrap();
         Command::new("sh")
             .args(["-c", script])
             .env("PATH", path)

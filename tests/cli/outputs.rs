@@ -62,6 +62,7 @@ fn an_ordinary_output_is_replaced_and_an_empty_file_takes_a_proof() {
     desk.ok("verify made-by-mktemp --opening made-by-mktemp.opening");
 }
 
+#[cfg(unix)]
 #[test]
 fn an_output_that_is_standard_output_keeps_what_else_is_there() {
     let desk = Desk::new();
