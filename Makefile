@@ -10,15 +10,16 @@ WEB := --target wasm32-unknown-unknown --no-default-features
 # Panic messages are a tenth of a link's download, and only unstable flags can leave them out.
 SMALL := RUSTC_BOOTSTRAP=1 CARGO_UNSTABLE_BUILD_STD=std,panic_abort \
 	CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_RUSTFLAGS="-Zunstable-options -Cpanic=immediate-abort"
-SCRIPTS := eslint.config.js www/*.js pkg/index.* scripts/*.js scripts/bench tests/browser
+SCRIPTS := eslint.config.js www/*.js pkg/index.* scripts/*.js scripts/bench tests/browser tests/*.js
 
-.PHONY: demo site package test test-arm lint lint-rust tools release yardstick assets bench aggregates circuits paper fuzz install-check
+.PHONY: demo site package test test-browser test-python test-arm lint lint-rust tools release yardstick assets bench aggregates circuits paper fuzz install-check
 
 demo: site
 	$(RUN) node scripts/serve.js
 
 # Only a fetch that names the target gets what the standard library itself needs.
 site:
+	@[ -d dist ] || echo "A first build compiles three wasm programs: about 12 minutes of one core, and 2 GB in target/."
 	sh scripts/setup.sh site
 	$(RUN) cargo fetch --locked
 	$(RUN) export $(SMALL) && cargo fetch --locked --target wasm32-unknown-unknown && trunk build --release --offline
@@ -33,8 +34,19 @@ tools:
 
 test: lint
 	$(RUN) $(DATA_ENV) cargo test --locked --features onnx -- $(if $(DATA),--include-ignored)
-	$(RUN) $(DATA_ENV) node --test --test-concurrency=1 --test-reporter=spec tests/browser/*.test.js
+	$(RUN) node --test --test-reporter=spec tests/setup.test.js
+	$(MAKE) -j2 test-browser test-python
 	@$(if $(DATA),true,echo "NOT RUN: the tests on public data. Run \`make test DATA=FOLDER\`.")
+
+test-browser:
+	$(RUN) $(DATA_ENV) node --test --test-concurrency=1 --test-reporter=spec tests/browser/*.test.js
+
+# The tests' own profile, which most of the wheel's dependencies have been built in.
+test-python: tools
+	rm -rf target/test-wheel
+	$(RUN) maturin build --profile dev --out target/test-wheel
+	$(RUN) pip install --quiet --force-reinstall --no-deps target/test-wheel/*.whl
+	$(RUN) python -m mypy.stubtest zkwnn._native && pytest --quiet
 
 test-arm:
 	$(RUN) CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER=aarch64-linux-gnu-gcc \
@@ -46,11 +58,12 @@ test-arm:
 lint: tools
 	$(MAKE) -j2 package lint-rust
 	$(RUN) eslint . && prettier --check $(SCRIPTS) && tsc && tsc -p www
-	$(RUN) shellcheck -x scripts/*.sh .ci/run
+	$(RUN) ruff check && ruff format --check && mypy
+	$(RUN) shellcheck -x scripts/*.sh .ci/run && actionlint
 
 lint-rust:
 	$(RUN) cargo fmt --check && rustfmt --check --edition 2024 fuzz/fuzz_targets/*.rs
-	$(RUN) cargo clippy --locked --all-targets --features onnx -- -D warnings
+	$(RUN) cargo clippy --locked --all-targets --features onnx,python -- -D warnings
 	$(RUN) cargo clippy --locked $(WEB) --features web -- -D warnings
 	$(RUN) for feature in "" prover gpu threads batch hdf5 import files disk train onnx cli asm; do \
 		cargo clippy --locked --no-default-features --features "$$feature" -- -D warnings || exit; done
@@ -93,5 +106,5 @@ fuzz:
 	$(RUN) for target in parsers data; do RUSTC_BOOTSTRAP=1 cargo fuzz run --sanitizer none $$target -- \
 		-max_total_time=$(or $(SECONDS),600) -rss_limit_mb=1024 -max_len=8192 || exit; done
 
-install-check:
+install-check: tools
 	$(RUN) sh scripts/install-check.sh

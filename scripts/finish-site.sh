@@ -4,18 +4,18 @@ set -eu
 sh scripts/setup.sh site
 . ./scripts/env.sh
 
-# Builds the prover under a name, in a target folder, with more arguments for cargo.
+# Builds the prover under a name, with more arguments for cargo.
 prover() {
-    name=$1 target=$2
-    shift 2
+    name=$1
+    shift
     cargo build --locked --profile web --bin prover \
         --config profile.web.package.zkwnn.opt-level=3 --config profile.web.package.pasta_curves.opt-level=3 \
-        --target wasm32-unknown-unknown --target-dir "$target" --no-default-features "$@"
+        --target wasm32-unknown-unknown --no-default-features "$@"
     wasm-bindgen --target web --no-typescript --out-dir "$TRUNK_STAGING_DIR" --out-name "$name" \
-        "$target/wasm32-unknown-unknown/web/prover.wasm"
+        "${CARGO_TARGET_DIR:-target}/wasm32-unknown-unknown/web/prover.wasm"
 }
 
-prover prover "${CARGO_TARGET_DIR:-target}" --features web
+prover prover --features web
 
 # Threads need a standard library built with atomics, which only unstable flags can ask for.
 flags="-Ctarget-feature=+simd128,+atomics,+bulk-memory"
@@ -24,7 +24,7 @@ for argument in --shared-memory --import-memory --max-memory=2147483648 \
     flags="$flags -Clink-arg=$argument"
 done
 export RUSTC_BOOTSTRAP=1 CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_RUSTFLAGS="$flags"
-prover prover-threads "${CARGO_TARGET_DIR:-target}/threads" --features web,threads -Zbuild-std=std,panic_abort
+prover prover-threads --features web,threads -Zbuild-std=std,panic_abort
 
 node scripts/snapshot.js "$TRUNK_STAGING_DIR/verifier_bg.wasm"
 # Every byte of these comes before an opened link's verdict.
