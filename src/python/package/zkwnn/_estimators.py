@@ -51,7 +51,9 @@ class _Boosted(BaseEstimator):
     def _targets(self, X: Any, y: Any) -> NDArray[Any]:
         if y is None:
             raise ValueError(f"{type(self).__name__} requires y to be passed, but the target y is None")
-        targets = check_array(column_or_1d(y, warn=True), dtype=None, ensure_2d=False, input_name="y")
+        targets = check_array(
+            column_or_1d(y, warn=True), dtype=None, ensure_2d=False, ensure_min_samples=2, input_name="y"
+        )
         check_consistent_length(X, targets)
         return np.asarray(targets)
 
