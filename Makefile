@@ -86,6 +86,7 @@ assets: release
 	target/release/zkwnn key assets/digits.wnn -o assets/digits.key --unsealed
 
 bench: tools package yardstick release
+	$(RUN) pip install --quiet --force-reinstall --no-deps .
 	$(RUN) $(DATA_ENV) node scripts/bench/interfaces.js && node scripts/bench/plot.js
 
 aggregates: release

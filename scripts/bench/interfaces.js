@@ -1,5 +1,6 @@
 // `make bench`: every feature through every interface, cold and warm, on small and large models.
 
+import { execFileSync } from "node:child_process";
 import { readFileSync, writeFileSync } from "node:fs";
 import { prove, verify } from "../../pkg/index.js";
 import { data, figure, fresh, median, Table, train, yardstick, zkwnn } from "./common.js";
@@ -64,6 +65,8 @@ for (const [name, work] of Object.entries({
   add(`npm package in Node: ${name}, first call`, cold);
   add(`npm package in Node: ${name}, warm`, again);
 }
+const python = execFileSync("python", ["scripts/bench/package.py", SEVEN], { encoding: "utf8" });
+for (const [name, ms] of Object.entries(JSON.parse(python))) add(`Python: ${name}`, ms);
 for (const [name, ms] of await timePage()) add(`Page: ${name}`, ms);
 table.save("docs/performance.md", "interfaces");
 

@@ -1,3 +1,4 @@
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -5,6 +6,9 @@ from pathlib import Path
 import pandas as pd
 import pytest
 import zkwnn
+
+# Without this, scikit-learn skips one of its checks. It must be set before SciPy is loaded.
+os.environ["SCIPY_ARRAY_API"] = "1"
 
 ROOT = Path(__file__).parents[2]
 FIXTURES = ROOT / "tests/fixtures"
