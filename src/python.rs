@@ -28,10 +28,11 @@ mod _native {
 
     /// Runs the command line, and gives its exit status.
     #[pyfunction]
-    fn main(arguments: Vec<OsString>) -> PyResult<u8> {
+    fn main(arguments: Vec<OsString>) -> u8 {
         let status = crate::cli::main(arguments);
-        std::io::stdout().flush()?;
-        Ok(status)
+        // As when a program of Rust's own ends. A reader that has gone changes no verdict.
+        _ = std::io::stdout().flush();
+        status
     }
 
     /// The secret file, and the public one.

@@ -82,6 +82,13 @@ impl Model {
         matches!(self.0.input(), InputKind::Table(_))
     }
 
+    /// Whether it finds a table's columns by their names.
+    #[getter]
+    fn names_columns(&self) -> bool {
+        let InputKind::Table(schema) = self.0.input() else { return false };
+        schema.features.iter().any(|feature| feature.column.name.is_some())
+    }
+
     fn to_bytes(&self) -> Vec<u8> {
         self.0.to_bytes()
     }
@@ -97,17 +104,13 @@ impl Model {
         self.with(py, |model| Ok(Key::covering(model, Variant::default())?.to_bytes()))
     }
 
-    /// A file's contents, a credential, or the input itself.
-    fn read_bytes(&self, py: Python<'_>, bytes: Vec<u8>) -> PyResult<Input> {
+    /// A file's contents, a credential, or if `may_be_raw`, the input itself.
+    fn read_bytes(&self, py: Python<'_>, bytes: Vec<u8>, may_be_raw: bool) -> PyResult<Input> {
         self.with(py, move |model| match binding::credential(&bytes, model.input()) {
             Some(credential) => Ok(Input(Arc::new(credential?))),
-            None => Ok(Input::plain(binding::file_or_input(bytes, model.input())?)),
+            None if may_be_raw => Ok(Input::plain(binding::file_or_input(bytes, model.input())?)),
+            None => Ok(Input::plain(model.input().read(&bytes)?)),
         })
-    }
-
-    /// Only a file's contents.
-    fn read_text(&self, py: Python<'_>, text: String) -> PyResult<Input> {
-        self.with(py, move |model| Ok(Input::plain(model.input().read(text.as_bytes())?)))
     }
 
     fn read_rgba(

@@ -41,7 +41,11 @@ impl Cells {
             Self::Texts(texts) => texts[row].as_str().into(),
             Self::Numbers(numbers) if numbers[row].is_nan() => "".into(),
             Self::Numbers(numbers) => {
-                let mut text = numbers[row].to_string();
+                let number = numbers[row];
+                // The float 0.7 widens to 0.699999988, which is below a cut that its file's cell is not.
+                let was_a_float = f64::from(number as f32) == number && number.fract() != 0.0;
+                let mut text =
+                    if was_a_float { (number as f32).to_string() } else { number.to_string() };
                 // Three decimals could be a group of thousands.
                 if text.bytes().nth_back(3) == Some(b'.') {
                     text.push('0');
@@ -140,6 +144,7 @@ mod tests {
                 .unwrap()
         };
         assert_eq!(row("flat").to_prove(&kind).unwrap(), [kind.read(b"flat,4").unwrap()]);
+        assert_eq!(Cells::Numbers(vec![0.7f32.into()]).text(0), "0.7");
         assert!(row("barn").to_prove(&kind).is_err());
         assert_eq!(row("barn").to_answer(&kind).unwrap().remarks().doubtful, 1);
     }

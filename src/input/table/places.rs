@@ -53,6 +53,10 @@ impl Places {
     /// By name, or else by position.
     pub(super) fn find(schema: &Schema, grid: &Grid) -> Result<Self, TableError> {
         if grid.is_bare() {
+            // One cell too many is more likely an index before the row than a label after it.
+            if grid.width == schema.width {
+                return fail(format!("rows have {} cells, which is one too many", grid.width));
+            }
             return Self::by_position(schema, grid.width);
         }
         let top = &grid.head[0];

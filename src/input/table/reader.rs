@@ -63,6 +63,11 @@ impl Reader {
             let outcome = match feature.encoding.categories() {
                 Some(names) => self.category(feature, names, index.find(cell), cell, bytes),
                 None if lacks_value(cell, self.markers()) => empty(feature, cell),
+                // Other libraries' trees have learned True and False as numbers.
+                None if let (None, Some(value)) = (&self.schema.missing, flag(cell)) => {
+                    write_number(value, &feature.encoding, bytes);
+                    Ok(())
+                }
                 None => number(feature, cell, at, habits)
                     .map(|value| write_number(value, &feature.encoding, bytes))
                     .map_err(|why| Problem::new(&feature.column, cell, &why)),
@@ -101,6 +106,10 @@ impl Reader {
         }
         Err(doubt(feature, format!("the cell {} is not {}", excerpt(cell), allowed(feature))))
     }
+}
+
+fn flag(cell: &str) -> Option<f64> {
+    ["false", "true"].iter().position(|word| cell.eq_ignore_ascii_case(word)).map(|at| at as f64)
 }
 
 fn number(feature: &Feature, cell: &str, at: usize, habits: &Habits) -> Result<f64, String> {

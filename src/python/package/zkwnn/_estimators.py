@@ -71,11 +71,13 @@ class _Boosted(BaseEstimator):
         }
         # A grid search gives NumPy's own numbers.
         plain = _options.to_json({name: np.asarray(value).item() for name, value in settings.items()})
+        if unknown := [name for name in self.types or {} if name not in names]:
+            raise ValueError(f"types names {unknown}, but the columns are {names}")
         types = {**_plain_types(X, names, columns), **(self.types or {})}
         typed = [f"{name}={kind}" for name, kind in types.items()]
         native, left_out = _native.train(frame, classes, typed, plain, self._seed())
         for remark in left_out:
-            warnings.warn(f"{remark}; `types` can keep it", stacklevel=3)
+            warnings.warn(remark, stacklevel=3)
         self.model_ = Model(native)
 
     def _seed(self) -> int:

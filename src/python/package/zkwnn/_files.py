@@ -8,4 +8,11 @@ File: TypeAlias = bytes | bytearray | memoryview | str | PathLike[str]
 
 
 def contents(file: File) -> bytes:
-    return bytes(file) if isinstance(file, bytes | bytearray | memoryview) else Path(file).read_bytes()
+    if isinstance(file, bytes | bytearray | memoryview):
+        return bytes(file)
+    if isinstance(file, str | PathLike):
+        return Path(file).read_bytes()
+    raise TypeError(
+        f"expected a file's path or bytes, not {type(file).__name__}. An estimator has `model_`, a proof has `proof`,"
+        " an issuer has `secret` and `public`, and trees must be exported to ONNX"
+    )

@@ -8,7 +8,7 @@ from functools import cached_property, lru_cache
 from os import PathLike
 from typing import Any, Self
 
-from . import _inputs, _native
+from . import _inputs, _native, _options
 from ._files import File, contents
 
 
@@ -33,7 +33,9 @@ class Model:
         The options are those of `zkwnn convert`, whose notes become warnings.
         """
         file = trees.SerializeToString() if hasattr(trees, "SerializeToString") else contents(trees)
-        native, caveats = _native.Model.from_onnx(file, list(columns), label, [str(name) for name in classes])
+        native, caveats = _native.Model.from_onnx(
+            file, list(columns), label, [str(_options.name(name)) for name in classes]
+        )
         for caveat in caveats:
             warnings.warn(caveat, stacklevel=2)
         return cls(native)

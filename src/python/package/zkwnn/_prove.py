@@ -2,7 +2,7 @@
 
 import json
 from dataclasses import dataclass, field
-from datetime import date
+from datetime import date, datetime
 from typing import Any
 
 from . import _inputs, _native, _options
@@ -103,5 +103,5 @@ def attest(
 ) -> bytes:
     """Signs an input with an issuer's secret. The credential is as secret as the input, and `prove` takes it."""
     native = chosen(model)._native
-    last_day = None if expires is None else str(expires)
+    last_day = None if expires is None else str(expires.date() if isinstance(expires, datetime) else expires)
     return native.attest(_inputs.one(native, input), contents(issuer), subject, last_day, _options.is_residue(lookup))

@@ -130,7 +130,7 @@ def _bytes(text: Text) -> bytes:
 
 
 def _joined(issuers: Text | Sequence[Text]) -> str:
-    files = [issuers] if isinstance(issuers, str | bytes | PathLike) else issuers
+    files = issuers if isinstance(issuers, Sequence) and not isinstance(issuers, str | bytes) else [issuers]
     return b"\n".join(map(_bytes, files)).decode(errors="replace")
 
 
