@@ -57,7 +57,7 @@ def test_floats_read_as_their_file_does(fitted):
     ],
 )
 def test_a_cell_does_not_depend_on_its_neighbours(cells):
-    table = pd.DataFrame({"cell": cells}).iloc[[0, 1, 2] * 30]
+    table = pd.DataFrame({"cell": cells, "kind": "dog"}).iloc[[0, 1, 2] * 30]
     fitted = zkwnn.Classifier(filters=100).fit(table, ["a", "b", "c"] * 30)
     for index, label in enumerate("abc"):
         assert fitted.predict(table.iloc[[index]])[0] == label
