@@ -12,7 +12,8 @@ SMALL := RUSTC_BOOTSTRAP=1 CARGO_UNSTABLE_BUILD_STD=std,panic_abort \
 	CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_RUSTFLAGS="-Zunstable-options -Cpanic=immediate-abort"
 SCRIPTS := eslint.config.js www/*.js pkg/index.* scripts/*.js scripts/bench tests/browser tests/*.js
 
-.PHONY: demo site package test test-browser test-python test-arm lint lint-rust tools release yardstick assets bench aggregates circuits paper fuzz install-check
+.PHONY: demo site package tools test build-tests test-rust test-browser test-python test-arm lint lint-scripts lint-rust \
+	release yardstick assets bench aggregates circuits paper fuzz install-check
 
 demo: site
 	$(RUN) node scripts/serve.js
@@ -32,11 +33,19 @@ package: site
 tools:
 	sh scripts/setup.sh test
 
-test: lint
-	$(RUN) $(DATA_ENV) cargo test --locked --features onnx -- $(if $(DATA),--include-ignored)
+# Linking the wasm and driving a browser each leave a core idle, so other work runs beside them.
+test: tools
+	$(MAKE) -j2 package build-tests
+	$(MAKE) lint-scripts
 	$(RUN) node --test --test-reporter=spec tests/setup.test.js
-	$(MAKE) -j2 test-browser test-python
+	$(MAKE) -j2 test-rust test-browser test-python
 	@$(if $(DATA),true,echo "NOT RUN: the tests on public data. Run \`make test DATA=FOLDER\`.")
+
+build-tests: lint-rust
+	$(RUN) cargo test --locked --features onnx --no-run
+
+test-rust:
+	$(RUN) $(DATA_ENV) cargo test --locked --features onnx -- $(if $(DATA),--include-ignored)
 
 test-browser:
 	$(RUN) $(DATA_ENV) node --test --test-concurrency=1 --test-reporter=spec tests/browser/*.test.js
@@ -54,9 +63,12 @@ test-arm:
 		cargo test --locked --lib --no-default-features --features prover --target aarch64-unknown-linux-gnu -- \
 		compute:: numbers_vs_halo2 built_in_model_vs_halo2
 
-# Linking the wasm leaves a core idle, so clippy runs beside it.
 lint: tools
 	$(MAKE) -j2 package lint-rust
+	$(MAKE) lint-scripts
+
+# The package's types need its wasm.
+lint-scripts:
 	$(RUN) eslint . && prettier --check $(SCRIPTS) && tsc && tsc -p www
 	$(RUN) ruff check && ruff format --check && mypy
 	$(RUN) shellcheck -x scripts/*.sh .ci/run && actionlint
