@@ -21,7 +21,7 @@ demo: site
 # Only a fetch that names the target gets what the standard library itself needs.
 site:
 	@[ -d dist ] || echo "A first build compiles three wasm programs: about 12 minutes of one core, and 2 GB in target/."
-	sh scripts/setup.sh site
+	$(RUN) sh scripts/setup.sh site
 	$(RUN) cargo fetch --locked
 	$(RUN) export $(SMALL) && cargo fetch --locked --target wasm32-unknown-unknown && trunk build --release --offline
 
@@ -31,7 +31,7 @@ package: site
 	for name in prover verifier; do { echo "// @ts-nocheck"; cat dist/app-*/$$name.js; } > pkg/wasm/$$name.js; done
 
 tools:
-	sh scripts/setup.sh test
+	$(RUN) sh scripts/setup.sh test
 
 # Linking the wasm and driving a browser each leave a core idle, so other work runs beside them.
 test: tools
