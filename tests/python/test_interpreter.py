@@ -12,7 +12,9 @@ import zkwnn
 from conftest import SEVEN
 
 ENDLESS_TRAINING = """
-import numpy as np, zkwnn
+import numpy as np, signal, zkwnn
+# A shell starts its background jobs with this signal ignored.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 X = np.random.default_rng(0).random((50_000, 50))
 train = zkwnn._native.train
 zkwnn._native.train = lambda *all: (print("begun", flush=True), train(*all))[1]
