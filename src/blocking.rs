@@ -48,6 +48,15 @@ impl Prover {
         block_on(self.0.prove_attested(credential, disclosure))
     }
 
+    #[cfg(feature = "cli")]
+    pub(crate) fn prove_held(
+        &self,
+        held: &crate::attest::Held,
+        disclosure: &Disclosure,
+    ) -> Result<Proved, ProveError> {
+        block_on(self.0.prove_held(held, disclosure))
+    }
+
     /// Makes a separate proof of each input, which is quicker than making them in turn.
     pub fn prove_each(
         &self,

@@ -135,12 +135,7 @@ impl Prove {
         if let Some(adapter) = prover.adapter() {
             note(format!("Proving on {adapter}."));
         }
-        let (proved, signed) = match &held {
-            Held::Plain(input) => (prover.prove(input, &disclosure)?, None),
-            Held::Attested(credential) => {
-                (prover.prove_attested(credential, &disclosure)?, Some(credential.signed()))
-            }
-        };
+        let proved = prover.prove_held(&held, &disclosure)?;
         let saved = destination.write(&proved.proof, proved.opening.as_ref())?;
         if let Some(kept) = &saved.earlier_opening {
             note(format!("An earlier opening was kept as {}.", kept.display()));
@@ -171,8 +166,8 @@ impl Prove {
             "proof_bytes": bytes, "opening": saved.opening.as_deref().map(Path::to_string_lossy),
             "seal": proved.proof.first_seal().map(|seal| seal.to_string()),
         });
-        if let Some(signed) = &signed {
-            attest::show_terms(signed, &mut json, &mut lines);
+        if let Held::Attested(credential) = &held {
+            attest::show_terms(&credential.signed(), &mut json, &mut lines);
             note(
                 "The proof shows its issuer and subject, and can be linked to others from this credential.",
             );

@@ -9,6 +9,20 @@ use crate::{
 use ff::Field;
 
 impl Prover {
+    /// Proves whichever a front end was given: a credential, or an input.
+    #[cfg(any(feature = "cli", feature = "web"))]
+    pub(crate) async fn prove_held(
+        &self,
+        held: &crate::attest::Held,
+        disclosure: &Disclosure,
+    ) -> Result<Proved, ProveError> {
+        use crate::attest::Held::{Attested, Plain};
+        match held {
+            Plain(input) => self.prove(input, disclosure).await,
+            Attested(credential) => self.prove_attested(credential, disclosure).await,
+        }
+    }
+
     /// Proves what the model says about a credential's input, and that its issuer signed that.
     pub async fn prove_attested(
         &self,

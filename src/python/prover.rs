@@ -55,11 +55,7 @@ impl Prover {
         let prover = self.0.clone();
         let held = input.0.clone();
         work::run(py, move |_| {
-            let disclosure = disclosure(&asked, &prover)?;
-            let proved = match &*held {
-                Held::Plain(input) => prover.prove(input, &disclosure)?,
-                Held::Attested(credential) => prover.prove_attested(credential, &disclosure)?,
-            };
+            let proved = prover.prove_held(&held, &disclosure(&asked, &prover)?)?;
             let report = json!({
                 "class_": proved.class, "label": proved.class.map(|_| &proved.result), "value": proved.value,
                 "result": proved.result, "link": link::to_proof(&site, &proved.proof), "backend": prover.backend(),

@@ -77,10 +77,7 @@ impl Provers {
         let attempt = async |backend| {
             let prover = self.get(variant, backend).await?;
             let start = Instant::now();
-            let proved = match held {
-                Held::Plain(input) => prover.prove(input, disclosure).await?,
-                Held::Attested(credential) => prover.prove_attested(credential, disclosure).await?,
-            };
+            let proved = prover.prove_held(held, disclosure).await?;
             Ok((proved, prover, start.elapsed()))
         };
         let mut fallback = None;
