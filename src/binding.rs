@@ -7,6 +7,7 @@ use crate::{
     model::{Amount, Bound, BoundError, ClassError, ClassName, Limit, Prediction, Readout},
     verifier::Requirements,
 };
+use image::{DynamicImage, RgbaImage};
 use serde::{Deserialize, Serialize};
 
 #[derive(Serialize, Deserialize)]
@@ -113,3 +114,13 @@ pub(crate) fn file_or_input(bytes: Vec<u8>, kind: &InputKind) -> Result<Vec<u8>,
         outcome => outcome,
     }
 }
+
+/// A picture given as four bytes for each pixel, row by row.
+pub(crate) fn rgba(width: u32, height: u32, pixels: Vec<u8>) -> Result<DynamicImage, NoPicture> {
+    let picture = RgbaImage::from_raw(width, height, pixels).filter(|_| width.min(height) > 0);
+    picture.map(DynamicImage::from).ok_or(NoPicture)
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("the picture has no pixels, or too few for its width and height")]
+pub(crate) struct NoPicture;

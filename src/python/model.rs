@@ -11,7 +11,7 @@ use crate::{
     model,
     proof::Key,
 };
-use anyhow::{Context, bail};
+use anyhow::bail;
 use pyo3::prelude::*;
 use std::{path::PathBuf, sync::Arc};
 
@@ -121,11 +121,7 @@ impl Model {
         pixels: Vec<u8>,
     ) -> PyResult<Input> {
         self.with(py, move |model| {
-            let picture =
-                image::RgbaImage::from_raw(width, height, pixels).filter(|_| width.min(height) > 0);
-            Ok(Input::plain(
-                model.input().normalise(&picture.context("the picture has no pixels")?.into())?,
-            ))
+            Ok(Input::plain(model.input().normalise(&binding::rgba(width, height, pixels)?)?))
         })
     }
 

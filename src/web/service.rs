@@ -130,11 +130,7 @@ impl Source {
                 return Err(JsError::new(&format!("the model reads {kind}, not strokes")));
             }
             Self::Rgba { width, height, data } => {
-                let picture = image::RgbaImage::from_raw(width, height, data.into_vec());
-                let Some(picture) = picture.filter(|_| width.min(height) > 0) else {
-                    return Err(JsError::new("the pixels do not fill the width and height"));
-                };
-                kind.normalise(&picture.into())?
+                kind.normalise(&binding::rgba(width, height, data.into_vec())?)?
             }
         })
     }
