@@ -24,7 +24,7 @@ pub(super) struct Frame {
 }
 
 impl Frame {
-    pub(super) fn read(&self) -> Result<input::Frame, TableError> {
+    pub(super) fn read(&self) -> Result<input::Frame<'_>, TableError> {
         input::Frame::new(self.names.as_deref(), &self.columns)
     }
 }

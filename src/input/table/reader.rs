@@ -5,9 +5,10 @@ use super::{
     cell::{is_marked, is_missing, lacks_value},
     error::{Problem, excerpt},
     habits::{Habits, UNCLEAR_MARK},
+    row::Given,
 };
 use crate::{
-    input::{Encoding, Feature, Schema, schema::rank_bytes},
+    input::{Encoding, Feature, Schema, Unit, schema::rank_bytes},
     text::quoted,
 };
 
@@ -26,7 +27,8 @@ pub(super) struct Read {
 impl Schema {
     /// Turns one cell for each feature, as typed into a form, into an input.
     pub fn read_cells(&self, cells: &[impl AsRef<str>]) -> Result<Vec<u8>, Vec<Problem>> {
-        let cell = |at: usize| (at, cells.get(at).map_or("", |cell| cell.as_ref().trim()));
+        let cell =
+            |at: usize| (at, Given::Text(cells.get(at).map_or("", |cell| cell.as_ref().trim())));
         let Read { bytes, problems } = Reader::new(self).read((0..).map(cell), &Habits::default());
         if problems.is_empty() { Ok(bytes) } else { Err(problems) }
     }
@@ -51,7 +53,7 @@ impl Reader {
     /// Each feature's cell comes with its place in its table.
     pub(super) fn read<'a>(
         &self,
-        cells: impl Iterator<Item = (usize, &'a str)>,
+        cells: impl Iterator<Item = (usize, Given<'a>)>,
         habits: &Habits,
     ) -> Read {
         let features = &self.schema.features;
@@ -60,6 +62,13 @@ impl Reader {
             let start = read.bytes.len();
             read.bytes.resize(start + feature.encoding.bytes(), 0);
             let bytes = &mut read.bytes[start..];
+            if let Given::Number(value) = cell
+                && self.takes_any_number(feature)
+            {
+                write_number(value, &feature.encoding, bytes);
+                continue;
+            }
+            let cell = &*cell.text();
             let outcome = match feature.encoding.categories() {
                 Some(names) => self.category(feature, names, index.find(cell), cell, bytes),
                 None if lacks_value(cell, self.markers()) => empty(feature, cell),
@@ -79,6 +88,12 @@ impl Reader {
             read.problems.push(doubt(&features[0], fault));
         }
         read
+    }
+
+    /// Whether a number needs no spelling, which would take most of a data frame's time.
+    fn takes_any_number(&self, feature: &Feature) -> bool {
+        let is_plain = matches!(feature.rules.unit, Unit::Plain | Unit::Amount(_));
+        is_plain && feature.encoding.is_numeric() && self.markers().is_empty()
     }
 
     fn category(

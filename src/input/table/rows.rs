@@ -8,7 +8,7 @@ use super::{
     label::is_label,
     places::{Names, Places},
     reader::{Read, Reader},
-    row::Row,
+    row::{Given, Row},
 };
 use crate::input::{Column, NotANumber, Schema, task::target};
 
@@ -91,8 +91,7 @@ impl Rows {
 
     /// Fails if other rows' decimal marks or dates turn a cell into another value than it has alone.
     pub(in crate::input) fn check_stands_alone(&self, row: &Row) -> Result<(), TableError> {
-        let cells = self.places.features.iter().map(|&at| (at, row.cell(at)));
-        let alone = self.reader.read(cells, &Habits::default()).bytes;
+        let alone = self.reader.read(self.features(row), &Habits::default()).bytes;
         // A cell that is unclear alone has no bytes, and only its table can settle it.
         let is_alike = |(&alone, among_others): (&u8, u8)| alone == 0 || alone == among_others;
         if alone.iter().zip(self.read(row)?.bytes).all(is_alike) {
@@ -146,7 +145,10 @@ impl Rows {
 
     fn read(&self, row: &Row) -> Result<Read, TableError> {
         self.grid.check(row)?;
-        let cells = self.places.features.iter().map(|&at| (at, row.cell(at)));
-        Ok(self.reader.read(cells, &self.grid.habits))
+        Ok(self.reader.read(self.features(row), &self.grid.habits))
+    }
+
+    fn features<'a>(&self, row: &'a Row) -> impl Iterator<Item = (usize, Given<'a>)> {
+        self.places.features.iter().map(|&at| (at, row.given(at)))
     }
 }
