@@ -6,7 +6,7 @@ mod quality;
 
 use crate::{disk::Destination, text::visible};
 use anyhow::Result;
-use maud::{DOCTYPE, Markup, PreEscaped, html};
+use maud::{DOCTYPE, Html, html};
 use plotters::{coord::Shift, prelude::*};
 use std::ops::Range;
 
@@ -21,7 +21,7 @@ svg { max-width: 100% }
 
 pub(super) struct Report {
     title: &'static str,
-    parts: Vec<Markup>,
+    parts: Vec<Html>,
 }
 
 /// How a chart draws its points.
@@ -55,7 +55,7 @@ impl Report {
     ) -> Result<()> {
         let mut svg = String::new();
         draw(SVGBackend::with_string(&mut svg, size).into_drawing_area(), points, marks, axes)?;
-        self.parts.push(PreEscaped(svg));
+        self.parts.push(Html::from_already_escaped(svg));
         Ok(())
     }
 
@@ -88,7 +88,7 @@ impl Report {
         Ok(file.write(self.page().into_string().as_bytes())?)
     }
 
-    fn page(&self) -> Markup {
+    fn page(&self) -> Html {
         html! {
             (DOCTYPE)
             html lang="en" {
@@ -96,7 +96,7 @@ impl Report {
                     meta charset="utf-8";
                     meta name="viewport" content="width=device-width";
                     title { (self.title) }
-                    style { (PreEscaped(STYLE)) }
+                    style { (Html::from_already_escaped(STYLE.into())) }
                 }
                 body {
                     h1 { (self.title) }
@@ -108,7 +108,7 @@ impl Report {
 }
 
 /// The first cell stands above the rows' names, and is empty.
-fn header_row(headings: &[impl AsRef<str>]) -> Markup {
+fn header_row(headings: &[impl AsRef<str>]) -> Html {
     html! { tr { td {} @for heading in headings { th { (visible(heading.as_ref())) } } } }
 }
 
