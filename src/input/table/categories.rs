@@ -73,9 +73,12 @@ impl Index {
     }
 }
 
-/// Whether a cell is a slip or two away from a name. Codes that differ in a digit are not slips.
+/// Whether a cell is a slip or two away from a name. Codes that differ in a digit are not slips, but
+/// for the leading zeros that spreadsheets and data frames drop.
 pub(super) fn is_mistyped(cell: &str, names: &[String]) -> bool {
-    let bare = |text: &str| fold(text).replace(|c: char| !c.is_alphanumeric(), "");
+    let bare = |text: &str| {
+        fold(text).replace(|c: char| !c.is_alphanumeric(), "").trim_start_matches('0').to_owned()
+    };
     let digits = |text: &str| text.replace(|c: char| !c.is_ascii_digit(), "");
     let cell = bare(cell);
     names.iter().map(|name| bare(name)).any(|name| {

@@ -39,6 +39,16 @@ fn an_unknown_text_is_another_rare_one_unless_it_looks_mistyped() {
 }
 
 #[test]
+fn a_code_that_has_lost_its_zeros_is_not_taken_for_a_rare_one() {
+    let cell = |row: usize| {
+        if row < 10 { format!("r{row}") } else { ["02134", "North"][row % 2].into() }
+    };
+    let schema = schema(column_of(cell));
+    assert_eq!(shown(&schema, "x\ty\n2135\tno"), ["(other)"]);
+    assert_fails(inputs(&schema, "x\ty\n2134\tno"), r#"one of "02134""#);
+}
+
+#[test]
 fn text_is_compared_in_one_form_even_by_a_released_model() {
     let column = |position, name: &str| Column { position, name: Some(name.into()) };
     let cities = Encoding::Category(vec!["bern".into(), "st. zu\u{308}rich".into()]);
