@@ -202,7 +202,7 @@ impl Bench {
 fn random_input(kind: &InputKind, rng: &mut ChaCha8Rng) -> Result<Vec<u8>> {
     Ok(match kind {
         InputKind::Drawing => input::normalise_strokes(&[(0..6).map(|_| rng.random()).collect()])?,
-        _ => (0..kind.bytes()).map(|_| rng.random()).collect(),
+        _ => (0..kind.bytes()).map(|_| rng.random::<u8>()).collect(),
     })
 }
 

@@ -1,8 +1,8 @@
 //! Circuits whose parameters are not shipped.
+#![cfg(unix)]
 
 use crate::Desk;
 
-#[cfg(unix)]
 #[test]
 fn large_parameters_are_derived_once_and_trusted_only_by_their_digest() {
     let desk = Desk::new();

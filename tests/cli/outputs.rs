@@ -154,13 +154,9 @@ fn nothing_private_goes_in_a_folder_of_proofs() {
     let desk = desk_with(1);
     desk.ok(&format!("{BATCH} -o proofs"));
     fs::create_dir(desk.path("proofs/inner")).unwrap();
-    let mut places = vec!["proofs", "proofs/inner"];
     #[cfg(unix)]
-    {
-        std::os::unix::fs::symlink("proofs", desk.path("alias")).unwrap();
-        places.push("alias");
-    }
-    for place in places {
+    std::os::unix::fs::symlink("proofs", desk.path("alias")).unwrap();
+    for place in ["proofs", "proofs/inner"].into_iter().chain(cfg!(unix).then_some("alias")) {
         for line in [
             format!("prove seven.png -o {place}/x.proof"),
             format!("{BATCH} --aggregate -o {place}/all.proof"),

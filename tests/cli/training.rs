@@ -1,4 +1,5 @@
 use crate::Desk;
+#[cfg(unix)]
 use std::{
     io::{BufRead, BufReader},
     process::Stdio,

@@ -167,7 +167,7 @@ mod tests {
     #[test]
     fn its_filters_add_what_its_steps_did() {
         let mut rng = rng(0);
-        let mut column = |kind, most| {
+        let mut column = |kind, most: u8| {
             Column::of_cells(0, kind, (0..200).map(|_| rng.random_range(..=most)).collect())
         };
         let columns =
