@@ -38,7 +38,7 @@ test: tools
 	$(MAKE) -j2 package build-tests
 	$(MAKE) lint-scripts
 	$(RUN) node --test --test-reporter=spec tests/setup.test.js
-	$(MAKE) -j2 test-rust test-browser test-python
+	$(MAKE) -j3 test-rust test-browser test-python
 	@$(if $(DATA),true,echo "NOT RUN: the tests on public data. Run \`make test DATA=FOLDER\`.")
 
 build-tests: lint-rust

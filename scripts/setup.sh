@@ -121,7 +121,7 @@ site() {
     # It runs for seconds, so an optimised build would cost more than it saves.
     [ "$(wasm-bindgen --version 2>/dev/null)" = "wasm-bindgen $bindgen" ] ||
         prebuilt "$TRIPLE" "$releases/download/$bindgen/wasm-bindgen-$bindgen-$TRIPLE.tar.gz" wasm-bindgen ||
-        CARGO_PROFILE_DEV_DEBUG=false CARGO_PROFILE_DEV_OPT_LEVEL=1 cargo install --locked --debug --force \
+        CARGO_PROFILE_DEV_DEBUG=false cargo install --locked --debug --force \
             --root .tools wasm-bindgen-cli --version "$bindgen" --no-default-features --bin wasm-bindgen ||
         stop "put wasm-bindgen $bindgen on your PATH, from $releases"
 
