@@ -77,7 +77,9 @@ impl Index {
 /// for the leading zeros that spreadsheets and data frames drop.
 pub(super) fn is_mistyped(cell: &str, names: &[String]) -> bool {
     let bare = |text: &str| {
-        fold(text).replace(|c: char| !c.is_alphanumeric(), "").trim_start_matches('0').to_owned()
+        let is_code = text.bytes().all(|byte| byte.is_ascii_digit());
+        let text = if is_code { text.trim_start_matches('0') } else { text };
+        fold(text).replace(|c: char| !c.is_alphanumeric(), "")
     };
     let digits = |text: &str| text.replace(|c: char| !c.is_ascii_digit(), "");
     let cell = bare(cell);

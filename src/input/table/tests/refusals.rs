@@ -45,6 +45,7 @@ fn a_code_that_has_lost_its_zeros_is_not_taken_for_a_rare_one() {
     };
     let schema = schema(column_of(cell));
     assert_eq!(shown(&schema, "x\ty\n2135\tno"), ["(other)"]);
+    assert_eq!(shown(&schema, "x\ty\n0.2134\tno"), ["(other)"]);
     assert_fails(inputs(&schema, "x\ty\n2134\tno"), r#"one of "02134""#);
 }
 
