@@ -13,7 +13,7 @@ SMALL := RUSTC_BOOTSTRAP=1 CARGO_UNSTABLE_BUILD_STD=std,panic_abort \
 SCRIPTS := eslint.config.js www/*.js pkg/index.* scripts/*.js scripts/bench tests/browser tests/*.js
 
 .PHONY: demo site package tools test build-tests test-rust test-browser test-python test-arm lint lint-scripts lint-rust \
-	release yardstick assets bench aggregates circuits paper fuzz install-check
+	lint-features release yardstick assets bench aggregates circuits paper fuzz install-check
 
 demo: site
 	$(RUN) node scripts/serve.js
@@ -50,10 +50,10 @@ test-rust:
 test-browser:
 	$(RUN) $(DATA_ENV) node --test --test-concurrency=1 --test-reporter=spec tests/browser/*.test.js
 
-# The tests' own profile, which most of the wheel's dependencies have been built in.
+# The tests' own profile has most of the wheel's dependencies built. These tests are too short to repay more optimising.
 test-python: tools
 	rm -rf target/test-wheel
-	$(RUN) maturin build --profile dev --out target/test-wheel
+	$(RUN) maturin build --profile dev --config profile.dev.package.zkwnn.opt-level=1 --out target/test-wheel
 	$(RUN) pip install --quiet --force-reinstall --no-deps target/test-wheel/*.whl
 	$(RUN) python -m mypy.stubtest zkwnn._native && pytest --quiet
 
@@ -65,7 +65,7 @@ test-arm:
 
 lint: tools
 	$(MAKE) -j2 package lint-rust
-	$(MAKE) lint-scripts
+	$(MAKE) lint-scripts lint-features
 
 # The package's types need its wasm.
 lint-scripts:
@@ -77,10 +77,12 @@ lint-rust:
 	$(RUN) cargo fmt --check && rustfmt --check --edition 2024 fuzz/fuzz_targets/*.rs
 	$(RUN) cargo clippy --locked --all-targets --features onnx,python -- -D warnings
 	$(RUN) cargo clippy --locked $(WEB) --features web -- -D warnings
-	$(RUN) for feature in "" prover gpu threads batch hdf5 import files disk train onnx cli asm; do \
-		cargo clippy --locked --no-default-features --features "$$feature" -- -D warnings || exit; done
 	$(RUN) RUSTDOCFLAGS="-D warnings" cargo doc --locked --lib --no-deps --features onnx
 	$(RUN) cargo deny --log-level error check licenses bans
+
+lint-features:
+	$(RUN) for feature in "" prover gpu threads batch hdf5 import files disk train onnx cli asm; do \
+		cargo clippy --locked --no-default-features --features "$$feature" -- -D warnings || exit; done
 
 release:
 	$(RUN) cargo build --locked --release

@@ -22,7 +22,7 @@ jobs:
         with:
           node-version: 26
       - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal
-      - run: make test
+      - run: make test lint-features
 
   rust:
     strategy:

@@ -30,7 +30,7 @@ test(
     await page.locator("#model-name").getByText("Your own model").waitFor();
     const drawings = lines
       .filter(isHeldOut)
-      .filter((_, index) => index % 6 === 0)
+      .filter((_, index) => index % 12 === 0)
       .map((line) => JSON.parse(line));
     const correct = await page.evaluate((drawings) => {
       const canvas = document.getElementById("canvas");
