@@ -51,7 +51,7 @@ impl Cells {
 /// The float 0.7 widens to 0.699999988, which is below a cut that its file's cell is not.
 fn as_typed(number: f64) -> f64 {
     let float = number as f32;
-    if f64::from(float) == number && number.is_finite() && number.fract() != 0.0 {
+    if f64::from(float) == number && number.fract() != 0.0 {
         float.to_string().parse().expect("a float is written as a number")
     } else {
         number
