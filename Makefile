@@ -101,7 +101,8 @@ assets: release
 
 bench: tools package yardstick release
 	$(RUN) pip install --quiet --force-reinstall --no-deps .
-	$(RUN) $(DATA_ENV) node scripts/bench/interfaces.js && node scripts/bench/plot.js
+	$(RUN) $(DATA_ENV) node scripts/bench/interfaces.js
+	$(RUN) $(DATA_ENV) node scripts/bench/shapes.js && node scripts/bench/plot.js
 
 aggregates: release
 	$(RUN) $(DATA_ENV) node scripts/bench/aggregates.js

@@ -1,7 +1,7 @@
 // `make aggregates`: folds as whole processes, beside warm single proofs.
 
 import { statSync } from "node:fs";
-import { data, fresh, Table, train, zkwnn } from "./common.js";
+import { bench, data, fastest, fresh, Table, train, zkwnn } from "./common.js";
 
 const small = data("zero-gravity/small.hdf5");
 /** @type {[string, string, number][]} */
@@ -13,13 +13,21 @@ const runs = [
   ["Large", train(data("mnist"), "--recipe large").model, 512],
 ];
 
-const table = new Table("Model", "Inputs", "Single, ms", "Folded, ms", "Times the rate", "Bytes", "Verify, ms");
-for (const [name, model, count] of runs) {
-  const single = zkwnn("bench", "--model", model, "--backend", "cpu", "--runs", 9).prove_ms.cpu;
+/** @param {[string, string, number]} run */
+function fold([name, model, count]) {
   const proof = fresh();
   const options = ["--model", model, "--limit", count, "--aggregate"];
-  const folded = zkwnn("prove-batch", data("mnist"), "-o", proof, ...options).ms / count;
+  const ms = zkwnn("prove-batch", data("mnist"), "-o", proof, ...options).ms / count;
   const verified = zkwnn("verify", proof, "--model", model).ms / count;
-  table.add(name, count, single, folded, single / folded, statSync(proof).size / count, verified.toFixed(2));
+  return { name, count, ms, verified, bytes: statSync(proof).size / count };
+}
+
+// Both sides of a ratio are at their fastest, so a slow round flatters neither.
+const singles = await fastest(() => runs.map(([, model]) => bench(model)));
+const folds = await fastest(() => runs.map(fold));
+const table = new Table("Model", "Inputs", "Single, ms", "Folded, ms", "Times the rate", "Bytes", "Verify, ms");
+for (const [index, { name, count, ms, verified, bytes }] of folds.entries()) {
+  const single = singles[index].ms;
+  table.add(name, count, single, ms, single / ms, bytes, verified.toFixed(2));
 }
 table.save("docs/performance.md", "aggregates");

@@ -1,19 +1,21 @@
 // `make circuits`: rows, proving time and proof size by hash, table encoding and sealing.
 
-import { data, Table, train, yardstick, zkwnn } from "./common.js";
+import { bench, data, fastest, Table, train, yardstick, zkwnn } from "./common.js";
 
-const unit = yardstick();
-const table = new Table("Hash", "Tables", "Sealed", "Rows", "Advice columns", "Prove, ms", "Yardsticks", "Proof, B");
-for (const hash of ["mishmash", "inverse", "field-inverse"]) {
+const cases = ["mishmash", "inverse", "field-inverse"].flatMap((hash) => {
   const { model } = train(data("mnist"), `--recipe small --hash ${hash}`);
-  for (const lookup of ["packed", "residue"]) {
-    for (const sealing of [[], ["--unsealed"]]) {
-      const options = ["--lookup", lookup, ...sealing];
-      const { columns } = zkwnn("inspect", model, ...options);
-      const bench = zkwnn("bench", "--model", model, "--backend", "cpu", "--runs", 5, ...options);
-      const [ms, sealed] = [bench.prove_ms.cpu, sealing.length ? "no" : "yes"];
-      table.add(hash, lookup, sealed, bench.rows, columns.advice, ms, ms / unit, bench.proof_bytes);
-    }
-  }
+  return ["packed", "residue"].flatMap((lookup) => [
+    { hash, model, lookup, sealed: "yes", options: ["--lookup", lookup] },
+    { hash, model, lookup, sealed: "no", options: ["--lookup", lookup, "--unsealed"] },
+  ]);
+});
+
+const unit = await yardstick();
+const runs = await fastest(() => cases.map(({ model, options }) => bench(model, ...options)));
+const table = new Table("Hash", "Tables", "Sealed", "Rows", "Advice columns", "Prove, ms", "Yardsticks", "Proof, B");
+for (const [index, { hash, model, lookup, sealed, options }] of cases.entries()) {
+  const { columns } = zkwnn("inspect", model, ...options);
+  const { rows, ms, proof_bytes } = runs[index];
+  table.add(hash, lookup, sealed, rows, columns.advice, ms, ms / unit, proof_bytes);
 }
 table.save("docs/performance.md", "circuits");

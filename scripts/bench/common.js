@@ -5,6 +5,7 @@ import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 
+const ROUNDS = Number(process.env.ROUNDS ?? 3);
 const folder = mkdtempSync(join(tmpdir(), "zkwnn-bench-"));
 process.on("exit", () => rmSync(folder, { recursive: true }));
 let names = 0;
@@ -38,7 +39,10 @@ function run(binary, args) {
 export const zkwnn = (...args) => run("target/release/zkwnn", args);
 
 /** The yardstick's milliseconds, from the build that `make yardstick` leaves. */
-export const yardstick = () => Number(run("target/zkwnn-asm", ["bench", "--backend", "cpu"]).yardstick_ms);
+export async function yardstick() {
+  const round = () => [{ ms: Number(run("target/zkwnn-asm", ["bench", "--backend", "cpu"]).yardstick_ms) }];
+  return (await fastest(round))[0].ms;
+}
 
 /**
  * Trains a model, and gives its path with what `train` printed.
@@ -54,10 +58,36 @@ export function train(source, options) {
 /** @param {number[]} values */
 export const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 
+/**
+ * Each row from the round in which it was fastest, since a shared machine's other work only adds time.
+ * @template {{ ms: number }} Row
+ * @param {() => Row[] | Promise<Row[]>} round
+ */
+export async function fastest(round) {
+  let best = await round();
+  for (let count = 2; count <= ROUNDS; count++) {
+    console.log(`Round ${count} of ${ROUNDS}…`);
+    const rows = await round();
+    best = best.map((row, index) => (rows[index].ms < row.ms ? rows[index] : row));
+  }
+  return best;
+}
+
+/**
+ * What `zkwnn bench` gives on the CPU, where `ms` is one warm proof.
+ * @param {string} model
+ * @param {...string} options
+ * @returns {{ ms: number } & Record<string, any>}
+ */
+export function bench(model, ...options) {
+  const result = zkwnn("bench", "--model", model, "--backend", "cpu", "--runs", 9, ...options);
+  return { ...result, ms: result.prove_ms.cpu };
+}
+
 /** @param {number} value */
 export const figure = (value) => value.toLocaleString("en", { maximumFractionDigits: value < 100 ? 1 : 0 });
 
-/** A table that prints its rows as they come, since a run can be long. */
+/** A table that prints its rows as they come. */
 export class Table {
   /** @param {string[]} headings */
   constructor(...headings) {
