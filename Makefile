@@ -50,10 +50,10 @@ test-rust:
 test-browser:
 	$(RUN) $(DATA_ENV) node --test --test-concurrency=1 --test-reporter=spec tests/browser/*.test.js
 
-# The tests' own profile has most of the wheel's dependencies built. These tests are too short to repay more optimising.
+# The tests' own profile, which most of the wheel's dependencies have been built in.
 test-python: tools
 	rm -rf target/test-wheel
-	$(RUN) maturin build --profile dev --config profile.dev.package.zkwnn.opt-level=1 --out target/test-wheel
+	$(RUN) maturin build --profile dev --out target/test-wheel
 	$(RUN) pip install --quiet --force-reinstall --no-deps target/test-wheel/*.whl
 	$(RUN) python -m mypy.stubtest zkwnn._native && pytest --quiet
 
