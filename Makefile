@@ -20,7 +20,7 @@ demo: site
 
 # Only a fetch that names the target gets what the standard library itself needs.
 site:
-	@[ -d dist ] || echo "A first build compiles three wasm programs: about 12 minutes on two cores."
+	@[ -d dist ] || echo "A first build compiles three wasm programs: about 16 minutes on two cores."
 	$(RUN) sh scripts/setup.sh site
 	$(RUN) cargo fetch --locked
 	$(RUN) export $(SMALL) && cargo fetch --locked --target wasm32-unknown-unknown && trunk build --release --offline
