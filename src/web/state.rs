@@ -29,7 +29,7 @@ pub use browser::Browser;
 pub use challenges::AskedTerms;
 pub use checks::{Allowance, Question};
 pub use credential::ReadCredential;
-pub use crop::{Corners, PREVIEW_SIDE};
+pub use crop::{Corners, Nudge, PREVIEW_SIDE};
 pub use effect::{Effect, Ticket};
 pub use event::{Action, Deletion, Report};
 pub use form::{GivenRow, ReadRow};
@@ -112,6 +112,7 @@ impl State {
             Action::Edit(edit) => self.edit(edit),
             Action::LeaveCredential => self.leave_credential(),
             Action::Crop => self.toggle_crop(),
+            Action::NudgeCrop(nudge) => self.nudge_crop(nudge),
             Action::Fill(field, text) => self.fill(field, text),
             Action::Choose(choice) => self.proving.choose(choice),
             Action::Prove => self.prove(),

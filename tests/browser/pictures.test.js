@@ -50,3 +50,20 @@ test("two digits are not offered for proof, until one is cropped out", async () 
   }
   assert.equal(zkwnn("verify", await prove(page)).label, "7");
 });
+
+test("the keyboard alone crops, and its box stays on the pad", async () => {
+  const page = await site.visit();
+  await page.getByLabel("Upload a picture", { exact: true }).setInputFiles(await twoDigits(page));
+  await page.getByText("That does not look like a digit").waitFor();
+
+  for (const [digit, sideways] of [
+    ["4", "ArrowLeft"],
+    ["7", "ArrowRight"],
+  ]) {
+    await page.getByRole("button", { name: "Crop", exact: true }).press("Enter");
+    await page.getByText("Drag a box").waitFor();
+    const presses = [sideways, "ArrowUp", "Shift+ArrowDown"].flatMap((key) => Array(12).fill(key));
+    for (const key of [...presses, "Enter"]) await page.keyboard.press(key);
+    await page.getByTestId("prediction").getByText(digit).waitFor();
+  }
+});

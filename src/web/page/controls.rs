@@ -8,7 +8,7 @@ use super::{
 use crate::{
     prover::Backend,
     web::state::{
-        Action, Allowance, AskedTerms, Choice, Chooser, Deletion, Edit, Report, Sharing, State,
+        Action, Allowance, AskedTerms, Choice, Chooser, Deletion, Edit, Nudge, Report, Sharing, State,
         TypedBound,
     },
 };
@@ -16,7 +16,7 @@ use std::cell::Cell;
 use wasm_bindgen::JsCast;
 use web_sys::{
     ClipboardEvent, DataTransfer, DragEvent, Element, Event, HtmlElement, HtmlInputElement,
-    MouseEvent, PointerEvent, UrlSearchParams,
+    KeyboardEvent, MouseEvent, PointerEvent, UrlSearchParams,
 };
 
 thread_local! {
@@ -39,6 +39,7 @@ pub(super) fn connect() {
     listen(&window, "paste", |event| {
         receive(event, event.unchecked_ref::<ClipboardEvent>().clipboard_data());
     });
+    listen(&by_id::<Element>("crop"), "keydown", |event| nudge_crop(event.unchecked_ref()));
 
     let canvas = by_id::<Element>("canvas");
     listen(&canvas, "pointerdown", |event| pen_down(event.unchecked_ref()));
@@ -91,6 +92,21 @@ fn click(event: &Event) {
         by_id::<HtmlElement>("model-file").click();
     } else if let Some(action) = action_of_button(&id) {
         act(action);
+    }
+}
+
+fn nudge_crop(event: &KeyboardEvent) {
+    let (axis, is_forward) = match event.key().as_str() {
+        "ArrowLeft" => (0, false),
+        "ArrowRight" => (0, true),
+        "ArrowUp" => (1, false),
+        "ArrowDown" => (1, true),
+        _ => return,
+    };
+    // At other times the arrows scroll.
+    if !by_id::<Element>("crop-hint").has_attribute("hidden") {
+        event.prevent_default();
+        act(Action::NudgeCrop(Nudge { axis, is_forward, resizes: event.shift_key() }));
     }
 }
 

@@ -1,7 +1,7 @@
 //! All that can change the state.
 
 use super::{
-    Allowance, AskedTerms, Choice, Chooser, Edit, Finished, GivenFile, Heat, Place, ReadCredential,
+    Allowance, AskedTerms, Choice, Chooser, Edit, Finished, GivenFile, Heat, Nudge, Place, ReadCredential,
     ReadRow, Sharing, Ticket, Trusted,
 };
 use crate::{prover::Stage, verifier::Verdict};
@@ -19,8 +19,9 @@ pub enum Action {
     ChooseFiles(Ticket),
     Edit(Edit),
     LeaveCredential,
-    /// Starts cropping the uploaded picture, or stops.
+    /// Starts cropping the uploaded picture, or stops, with any box that the arrow keys placed.
     Crop,
+    NudgeCrop(Nudge),
     /// The form's field with this number holds this now.
     Fill(usize, String),
     Choose(Choice),

@@ -74,9 +74,14 @@ fn pad(state: &State, view: &mut View) {
 fn crop(upload: &Upload, view: &mut View) {
     let is_cropping = upload.preview.is_some();
     view.show("crop");
-    view.text("crop", if is_cropping { "Stop cropping" } else { "Crop" });
+    let press = match upload.placed {
+        Some(_) => "Use this box",
+        None if is_cropping => "Stop cropping",
+        None => "Crop",
+    };
+    view.text("crop", press);
     view.show_if("crop-hint", is_cropping);
-    if let Some(corners) = upload.drag {
+    if let Some(corners) = upload.drag.or(upload.placed) {
         let [[x, y], [far_x, far_y]] = corners.map(|corner| corner.map(|at| (1000.0 * at) as u32));
         view.attribute("crop-box", "d", &format!("M{x} {y}H{far_x}V{far_y}H{x}Z"));
     }
