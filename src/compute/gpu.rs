@@ -5,6 +5,7 @@ mod browser;
 mod device;
 mod infer;
 mod msm;
+mod schedule;
 #[cfg(test)]
 mod tests;
 

@@ -1,16 +1,20 @@
 //! Carries out MSM plans with msm.wgsl. The table stays on the device.
 
-use super::device::{Buffer, Dispatch, Gpu, GpuError, WORKGROUP, check_size, failed};
+use super::{
+    device::{Buffer, Dispatch, Gpu, GpuError, WORKGROUP, check_size, failed},
+    schedule::Schedule,
+};
 use crate::{
     compute::{
         cpu_msm::Table,
-        msm::{self, Groups, Msm, Plan, Windows},
+        msm::{self, Msm, Plan, Windows},
     },
     field::Words,
 };
 use ff::{Field, FromUniformBytes};
 use group::Group;
 use pasta_curves::{Eq, Fq, arithmetic::CurveExt};
+use rayon::prelude::*;
 
 /// Points that one thread adds. More means fewer passes, but longer ones.
 const FAN_IN: usize = 8;
@@ -83,30 +87,24 @@ impl GpuTable {
     }
 
     async fn submit(&self, msms: &[&[(u32, Words)]]) -> Result<Vec<Eq>, GpuError> {
-        let mut plan = Plan::<FAN_IN>::new(self.windows, msms);
-        // A last pass copies the answers' places next to each other, to be read in one go.
-        let first_place = plan.sums();
-        let mut places = Groups::default();
-        for &place in plan.places.iter().flatten() {
-            places.push(place);
-        }
-        plan.passes.push(places);
+        // Planning takes longer than a large GPU needs for the additions, so every thread plans a share.
+        let windows = self.windows;
+        let shares = msms.par_chunks(msms.len().div_ceil(rayon::current_num_threads()));
+        let plans: Vec<_> = shares.map(|share| Plan::<FAN_IN>::new(windows, share)).collect();
+        let Schedule { passes, answers } = Schedule::of(&plans);
 
-        let sums = self.gpu.buffer(plan.sums() * size_of::<Projective>())?;
+        let sums = self.gpu.buffer(answers.end * size_of::<Projective>())?;
         let mut works = Vec::new();
-        let mut first_sum = 0;
-        for Groups { sources, ends } in &plan.passes {
-            // This is msm.wgsl's `Pass`.
-            let work = [&[first_sum, ends.len() as u32, 0], ends.as_slice(), sources].concat();
-            works.push((self.gpu.upload(&work)?, ends.len().div_ceil(WORKGROUP)));
-            first_sum += ends.len() as u32;
+        for pass in &passes {
+            let workgroups = [pass.most_groups.div_ceil(WORKGROUP), plans.len()];
+            works.push((self.gpu.upload(&pass.work)?, workgroups));
         }
         let dispatches = works.iter().map(|(work, workgroups)| Dispatch {
             kernel: &self.kernel,
             buffers: vec![&self.entries, &sums, work],
-            workgroups: [*workgroups, 1],
+            workgroups: *workgroups,
         });
-        let bytes = first_place * size_of::<Projective>()..plan.sums() * size_of::<Projective>();
+        let bytes = answers.start * size_of::<Projective>()..answers.end * size_of::<Projective>();
         let places = self.gpu.run(&dispatches.collect::<Vec<_>>(), &sums, bytes).await?;
 
         let places: Option<Vec<_>> = places.into_iter().map(point).collect();

@@ -1,18 +1,9 @@
-// One pass of an MSM plan: each thread adds up one group of Vesta points. Its CPU twin is
-// cpu_msm.rs.
+// One pass of some MSM plans: thread (x, y) adds up group x of plan y. Its CPU twin is cpu_msm.rs.
 //
 // Points are projective, so scaling all three coordinates changes nothing. Plain integers read as
 // Montgomery form are such a scaling, and so no conversion is needed on the way in or out.
 
 struct Point { x: Field, y: Field, z: Field }
-
-// The host's `Groups`, with the index in `sums` of the first result.
-struct Pass {
-    first_sum: u32,
-    groups: u32,
-    // A zero, each group's end, and then all sources.
-    data: array<u32>,
-}
 
 const NEGATED = 0x80000000u;
 // Three times the b of y² = x³ + b.
@@ -20,15 +11,16 @@ const B3 = 15;
 
 @group(0) @binding(0) var<storage> table: array<array<Words, 2>>;
 @group(0) @binding(1) var<storage, read_write> sums: array<array<Words, 3>>;
-@group(0) @binding(2) var<storage> work: Pass;
+// As schedule.rs lays it out.
+@group(0) @binding(2) var<storage> work: array<u32>;
 
-fn load(source: u32) -> Point {
+fn load(source: u32, own_sums: u32) -> Point {
     let index = source & ~NEGATED;
     var words: array<Words, 3>;
     if index < arrayLength(&table) {
         words = array(table[index][0], table[index][1], pack(RAW_ONE));
     } else {
-        words = sums[index - arrayLength(&table)];
+        words = sums[own_sums + index - arrayLength(&table)];
     }
     let sign = select(1, -1, source >= NEGATED);
     return Point(unpack(words[0]), combine(Field(), sign, unpack(words[1])), unpack(words[2]));
@@ -59,18 +51,24 @@ fn add(p: Point, q: Point) -> Point {
 
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(global_invocation_id) id: vec3u) {
-    if id.x >= work.groups {
+    let share = work[id.y];
+    let own_sums = work[share];
+    let first_result = work[share + 1u];
+    let groups = work[share + 2u];
+    let bounds = share + 3u;
+    let sources = bounds + groups + 1u;
+    if id.x >= groups {
         return;
     }
-    let start = work.data[id.x];
+    let start = work[bounds + id.x];
     var sum = Point(Field(), RAW_ONE, Field());
-    for (var at = start; at < work.data[id.x + 1u]; at++) {
-        let point = load(work.data[work.groups + 1u + at]);
+    for (var at = start; at < work[bounds + id.x + 1u]; at++) {
+        let point = load(work[sources + at], own_sums);
         if at == start {
             sum = point;
         } else {
             sum = add(sum, point);
         }
     }
-    sums[work.first_sum + id.x] = array(pack(sum.x), pack(sum.y), pack(sum.z));
+    sums[first_result + id.x] = array(pack(sum.x), pack(sum.y), pack(sum.z));
 }
