@@ -8,6 +8,7 @@ mod aggregate;
 mod audit;
 mod error;
 mod place;
+mod race;
 mod report;
 mod run;
 mod samples;

@@ -9,6 +9,7 @@ use crate::{
 };
 use pollster::block_on;
 use std::ops::ControlFlow;
+use std::time::Duration;
 
 /// Proves what one model says. Making one is the set-up; each proof after that is quick.
 ///
@@ -32,6 +33,10 @@ impl Prover {
     /// [`Backend::Auto`] picks the one that is faster for `batch` proofs at once.
     pub fn on(&self, backend: Backend, batch: usize) -> Result<Self, ProveError> {
         block_on(self.0.on(backend, batch)).map(Self)
+    }
+
+    pub(crate) fn on_faster_gpu(&self, inputs: &[&[u8]], time: Duration) -> Option<Self> {
+        block_on(self.0.on_faster_gpu_for(inputs, time)).map(Self)
     }
 
     /// Proves the class of one input.

@@ -108,10 +108,12 @@ impl Prover {
             Backend::Auto => {
                 let cpu = on_cpu();
                 let Some(gpu) = cpu.contender().await else { return Ok(cpu) };
+                let blank = self.blank_input();
+                let inputs = vec![blank.as_slice(); batch];
                 // The first run also pays for fresh memory.
-                cpu.trial(batch, None).await?;
-                let time = cpu.trial(batch, None).await?;
-                Ok(if gpu.beats(time, batch).await { gpu } else { cpu })
+                cpu.trial(&inputs, None).await?;
+                let time = cpu.trial(&inputs, None).await?;
+                Ok(if gpu.beats(time, &inputs).await { gpu } else { cpu })
             }
         }
     }
@@ -119,13 +121,21 @@ impl Prover {
     /// A prover on a real GPU, if there is one that takes less than `time` for a proof. Its trial
     /// is dropped as soon as it has taken that long.
     pub async fn on_faster_gpu(&self, time: Duration) -> Option<Self> {
-        let gpu = self.contender().await?;
-        gpu.beats(time, 1).await.then_some(gpu)
+        self.on_faster_gpu_for(&[&self.blank_input()], time).await
     }
 
-    async fn beats(&self, time: Duration, batch: usize) -> bool {
+    pub(crate) async fn on_faster_gpu_for(&self, inputs: &[&[u8]], time: Duration) -> Option<Self> {
+        let gpu = self.contender().await?;
+        gpu.beats(time, inputs).await.then_some(gpu)
+    }
+
+    async fn beats(&self, time: Duration, inputs: &[&[u8]]) -> bool {
         self.engine.warm_up().await.is_ok()
-            && self.trial(batch, Some(time)).await.is_ok_and(|taken| taken < time)
+            && self.trial(inputs, Some(time)).await.is_ok_and(|taken| taken < time)
+    }
+
+    fn blank_input(&self) -> Vec<u8> {
+        vec![0; self.circuit.model().input().bytes()]
     }
 
     /// The prover that [`Backend::Auto`] times against this one: on a GPU, if there is a real one.
@@ -233,14 +243,16 @@ impl Prover {
         Ok(finished)
     }
 
-    /// The time that proving blank inputs takes. A GPU gives up after `limit`.
-    async fn trial(&self, batch: usize, limit: Option<Duration>) -> Result<Duration, ProveError> {
-        let blank = vec![0; self.circuit.model().input().bytes()];
-        let inputs = vec![blank.as_slice(); batch];
+    /// The time that proving some inputs at once takes. A GPU gives up after `limit`.
+    async fn trial(
+        &self,
+        inputs: &[&[u8]],
+        limit: Option<Duration>,
+    ) -> Result<Duration, ProveError> {
         let is_aggregate = self.circuit.variant().aggregate;
         let place = is_aggregate.then(|| Job::new([0; 32]).place(0, 1));
         let setting = Setting { place, attestation: None };
-        let chunks: Vec<_> = inputs.chunks(if is_aggregate { batch } else { 1 }).collect();
+        let chunks: Vec<_> = inputs.chunks(if is_aggregate { inputs.len() } else { 1 }).collect();
 
         let start = Instant::now();
         let (work, _) =

@@ -3,6 +3,7 @@
 use super::{
     audit::Auditor,
     error::BatchError,
+    race::Race,
     report::{Event, Flaw, Outcome},
     run::Run,
     samples::{self, Sample},
@@ -49,7 +50,7 @@ pub(super) fn prove(run: &Run<'_>) -> Result<Outcome, BatchError> {
     } else {
         let job = aggregate.job()?;
         let missing = aggregate.audit_chunks(&job, &mut outcome)?;
-        aggregate.prove_chunks(&run.start(&cpu, size)?, &job, &missing, &mut outcome)?;
+        aggregate.prove_chunks(cpu, &job, &missing, &mut outcome)?;
         aggregate.join()?;
     }
     // The job's secret goes too, so that nobody can ever sign another chunk.
@@ -170,20 +171,22 @@ impl Aggregate<'_> {
 
     fn prove_chunks(
         &self,
-        prover: &Prover,
+        cpu: Prover,
         job: &Job,
         numbers: &[u32],
         outcome: &mut Outcome,
     ) -> Result<(), BatchError> {
         let store = &self.run.store;
+        let mut race = Race::start(self.run, cpu, numbers.len())?;
         // Each opening waits for the disk, so a chunk is written while the next is proved.
         thread::scope(|scope| {
             let mut writing = None;
             let proved = self.for_each_chunk(numbers, |number, samples| {
                 let place = (number, self.count());
                 let inputs = samples::inputs(&samples);
-                let (chunk, openings) =
-                    prover.prove_chunk(&inputs, &store.terms.disclosure, job, place)?;
+                let (chunk, openings) = race.prove(&inputs, |prover| {
+                    prover.prove_chunk(&inputs, &store.terms.disclosure, job, place)
+                })?;
                 wait_for(writing.take())?;
                 outcome.proved += samples.len();
                 (self.run.observe)(Event::Advanced(samples.len()));

@@ -14,7 +14,7 @@ pub enum Event<'a> {
     },
     /// Earlier work was bad, and will be done again.
     Replaced(&'a Replaced),
-    /// The set-up is over.
+    /// The set-up is over, or the work has moved to a GPU.
     Proving {
         /// The GPU's name, if one is used.
         adapter: Option<&'a str>,

@@ -11,7 +11,7 @@ use std::path::Path;
 
 pub(super) struct Run<'a> {
     pub(super) model: &'a Model,
-    backend: Backend,
+    pub(super) backend: Backend,
     pub(super) samples: Samples,
     pub(super) store: Store,
     pub(super) observe: &'a dyn Fn(Event<'_>),
@@ -34,13 +34,6 @@ impl<'a> Run<'a> {
 
     pub(super) fn cpu_prover(&self) -> Result<Prover, BatchError> {
         Ok(Prover::with(self.model, self.store.terms.variant, Backend::Cpu)?)
-    }
-
-    /// Moves to the back end that was asked for, to make `size` proofs at once.
-    pub(super) fn start(&self, cpu: &Prover, size: usize) -> Result<Prover, BatchError> {
-        let prover = cpu.on(self.backend, size)?;
-        (self.observe)(Event::Proving { adapter: prover.adapter().as_deref() });
-        Ok(prover)
     }
 
     pub(super) fn report_failures(&self, failed: &[Failure]) {

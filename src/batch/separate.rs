@@ -3,6 +3,7 @@
 use super::{
     audit::Auditor,
     error::BatchError,
+    race::Race,
     report::{Event, Flaw, Outcome},
     run::Run,
     samples::{self, Sample},
@@ -95,7 +96,8 @@ fn prove_rest(
     let cells = CELLS_IN_FLIGHT * compute::threads().div_ceil(8);
     let layout = cpu.circuit().layout();
     let size = (cells / (layout.rows() * layout.advice_columns())).clamp(1, 64);
-    let prover = run.start(&cpu, size)?;
+    let groups = (run.samples.own().len() - done.len()).div_ceil(size);
+    let mut race = Race::start(run, cpu, groups)?;
 
     let rest = run.samples.own().filter(|index| !done.contains(index));
     thread::scope(|scope| {
@@ -105,7 +107,9 @@ fn prove_rest(
             writer.map_or(Ok(()), |writer| writer.join().expect("the writer does not panic"))
         };
         outcome.failed = run.samples.for_each_group(rest, size, |group| {
-            let proofs = prover.prove_each(&samples::inputs(&group), &store.terms.disclosure)?;
+            let inputs = samples::inputs(&group);
+            let proofs =
+                race.prove(&inputs, |prover| prover.prove_each(&inputs, &store.terms.disclosure))?;
             wait(writing.take())?;
             outcome.proved += group.len();
             (run.observe)(Event::Advanced(group.len()));

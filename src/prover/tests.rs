@@ -181,7 +181,8 @@ fn a_trial_that_has_lost_is_dropped() {
     let engine::Kind::Ours { gpu: Some(table), .. } = &prover.engine.kind else {
         panic!("not on the GPU")
     };
-    assert!(!block_on(prover.beats(Duration::ZERO, 1)));
+    let blank = prover.blank_input();
+    assert!(!block_on(prover.beats(Duration::ZERO, &[&blank])));
     assert_eq!(table.gpu().round_trips.lock().unwrap().len(), 1, "only the warm-up");
-    assert!(block_on(prover.beats(Duration::from_secs(3600), 1)));
+    assert!(block_on(prover.beats(Duration::from_secs(3600), &[&blank])));
 }

@@ -8,8 +8,8 @@ use super::{
 use crate::{
     prover::Backend,
     web::state::{
-        Action, Allowance, AskedTerms, Choice, Chooser, Deletion, Edit, Nudge, Report, Sharing, State,
-        TypedBound,
+        Action, Allowance, AskedTerms, Choice, Chooser, Deletion, Edit, Nudge, Report, Sharing,
+        State, TypedBound,
     },
 };
 use std::cell::Cell;

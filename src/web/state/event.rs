@@ -1,8 +1,8 @@
 //! All that can change the state.
 
 use super::{
-    Allowance, AskedTerms, Choice, Chooser, Edit, Finished, GivenFile, Heat, Nudge, Place, ReadCredential,
-    ReadRow, Sharing, Ticket, Trusted,
+    Allowance, AskedTerms, Choice, Chooser, Edit, Finished, GivenFile, Heat, Nudge, Place,
+    ReadCredential, ReadRow, Sharing, Ticket, Trusted,
 };
 use crate::{prover::Stage, verifier::Verdict};
 use std::rc::Rc;
