@@ -8,12 +8,17 @@ use crate::{
     model::{BLOCK, Block},
 };
 use multiversion::multiversion;
-use rand::{Rng, RngExt};
+use rand::{Rng, RngExt, seq::IndexedRandom};
+use std::ops::RangeInclusive;
 
 /// Samples that share a variation.
 const SHARED: usize = 16;
 /// The warp is drawn at the corners of a grid with this many cells a side.
 const CELLS: usize = 3;
+/// How far a stroke's edge moves, in 128ths of a pixel. Thinning any further breaks strokes.
+const THICKENING: RangeInclusive<i16> = -85..=128;
+const NEIGHBOURS: [[isize; 2]; 8] =
+    [[-1, -1], [0, -1], [1, -1], [-1, 0], [1, 0], [-1, 1], [0, 1], [1, 1]];
 
 /// Where in the input each corner of the output's grid comes from.
 type Corners = [[[f32; 2]; CELLS + 1]; CELLS + 1];
@@ -24,6 +29,9 @@ pub(super) fn distort(
     limits: &Distortion,
     rng: &mut impl Rng,
 ) -> Block {
+    if limits.thicken > 0.0 {
+        block = thickened(&block, kind, limits.thicken, rng);
+    }
     if limits.moves() || limits.gain != 0.0 {
         let mut moved = Block::of_bytes(vec![[0; BLOCK]; block.bytes.len()]);
         for group in 0..BLOCK / SHARED {
@@ -37,6 +45,32 @@ pub(super) fn distort(
         add_noise(&mut block, limits.noise, rng);
     }
     block
+}
+
+/// Moves one side of every stroke, by mixing each byte with a neighbour that is lighter, or darker.
+fn thickened(block: &Block, kind: &InputKind, chance: f32, rng: &mut impl Rng) -> Block {
+    let [width, height, channels] = kind.dimensions();
+    let &[across, down] = NEIGHBOURS.choose(rng).expect("there are eight");
+    let amounts: [i16; BLOCK] = std::array::from_fn(|_| {
+        if rng.random_bool(chance.into()) { rng.random_range(THICKENING) } else { 0 }
+    });
+    let mut bytes = block.bytes.clone();
+    for (y, row) in bytes.chunks_exact_mut(width * channels).enumerate() {
+        for (x, pixel) in row.chunks_exact_mut(channels).enumerate() {
+            let near_x = x.saturating_add_signed(across).min(width - 1);
+            let near_y = y.saturating_add_signed(down).min(height - 1);
+            let neighbour = &block.bytes[(near_y * width + near_x) * channels..];
+            for (own, near) in pixel.iter_mut().zip(neighbour) {
+                for sample in 0..BLOCK {
+                    let rise = i16::from(near[sample]) - i16::from(own[sample]);
+                    let amount = amounts[sample];
+                    let change = rise.max(0) * amount.max(0) - rise.min(0) * amount.min(0);
+                    own[sample] = (i16::from(own[sample]) + change / 128) as u8;
+                }
+            }
+        }
+    }
+    Block::of_bytes(bytes)
 }
 
 fn add_noise(block: &mut Block, most: u8, rng: &mut impl Rng) {
@@ -156,4 +190,27 @@ fn resample(
 
 fn spread(limit: f32, rng: &mut impl Rng) -> f32 {
     limit * (2.0 * rng.random::<f32>() - 1.0)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::tests::{grey, rng};
+
+    #[test]
+    fn thickening_moves_an_edge_either_way_by_at_most_a_pixel() {
+        let row = [0, 0, 255, 255, 255, 0, 0];
+        let bar = Block::of_bytes(row.map(|byte| [byte; BLOCK]).into());
+        let mut inks = Vec::new();
+        for seed in 0..8 {
+            let block = thickened(&bar, &grey(7, 1), 1.0, &mut rng(seed));
+            assert_eq!([0, 3, 6].map(|at| block.bytes[at]), [0, 3, 6].map(|at| bar.bytes[at]));
+            let ink =
+                |sample: usize| block.bytes.iter().map(|at| u32::from(at[sample])).sum::<u32>();
+            inks.extend((0..BLOCK).map(ink));
+        }
+        inks.sort_unstable();
+        assert!((2 * 255..3 * 255).contains(&inks[0]), "{inks:?}");
+        assert!((3 * 255 + 1..=4 * 255).contains(&inks[inks.len() - 1]), "{inks:?}");
+    }
 }

@@ -107,6 +107,8 @@ pub struct Distortion {
     pub mirror: f32,
     /// The largest change of brightness, as a share.
     pub gain: f32,
+    /// The chance that light strokes get up to a pixel thicker, or a little thinner.
+    pub thicken: f32,
     /// The largest change of each byte.
     pub noise: u8,
 }
@@ -256,7 +258,8 @@ impl Default for Criteria {
 impl Distortion {
     /// Whether any pixel may change its place.
     pub(super) fn moves(&self) -> bool {
-        [self.turn, self.scale, self.shear, self.shift, self.warp, self.mirror] != [0.0; 6]
+        [self.turn, self.scale, self.shear, self.shift, self.warp, self.mirror, self.thicken]
+            != [0.0; 7]
     }
 }
 

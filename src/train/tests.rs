@@ -70,7 +70,10 @@ fn every_method_learns_and_repeats_on_any_number_of_threads() {
     let moves = "turn = 0.1, scale = 0.1, shear = 0.1, shift = 0.5, warp = 0.3, mirror = 0.5";
     let cases: [(&[&str], Option<usize>); 13] = [
         (&[GRADIENT], Some(150)),
-        (&[GRADIENT, moves, "rewire = 0.3, gain = 0.2, noise = 9, epochs = 30"], Some(150)),
+        (
+            &[GRADIENT, moves, "rewire = 0.3, gain = 0.2, thicken = 0.3, noise = 9, epochs = 30"],
+            Some(150),
+        ),
         (&[GRADIENT, "differences = 0.5"], Some(150)),
         (&[GRADIENT, "differences = 0.75, vote-bits = 3, rewire = 0.3"], Some(150)),
         (&[GRADIENT, "pool = 'average', pool-side = 2, levels = 7"], Some(150)),

@@ -75,6 +75,7 @@ impl Gradient {
         amount("shear", distortion.shear, 2.0)?;
         amount("warp", distortion.warp, 64.0)?;
         amount("gain", distortion.gain, 1.0)?;
+        amount("thicken", distortion.thicken, 1.0)?;
         amount("mirror", distortion.mirror, 1.0)?;
         amount("shift", distortion.shift, 64.0)?;
         only_for_pictures(distortion.moves() || self.differences > 0.0, kind)

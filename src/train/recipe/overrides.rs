@@ -118,6 +118,8 @@ settings! {
     warp: f32,
     /// Gradient: the largest random change of brightness, as a share.
     gain: f32,
+    /// Gradient: the chance that light strokes get up to a pixel thicker, or a little thinner.
+    thicken: f32,
     /// Gradient: the largest random change of each byte.
     noise: u8,
     /// Gradient: the chance of mirroring a picture.

@@ -110,6 +110,7 @@ impl Overrides {
                 warp: self.warp.unwrap_or_default(),
                 mirror: self.mirror.unwrap_or_default(),
                 gain: self.gain.unwrap_or_default(),
+                thicken: self.thicken.unwrap_or_default(),
                 noise: self.noise.unwrap_or_default(),
             },
         }
