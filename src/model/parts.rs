@@ -12,7 +12,7 @@ const MAX_INPUT_BYTES: usize = 1 << 16;
 /// The most filters that a model may have.
 pub const MAX_FILTERS: usize = (1 << 16) - 1;
 pub(super) const MAX_ENTRIES: usize = 1 << 25;
-pub(super) const MAX_VOTE_BITS: usize = 1 << 28;
+pub(crate) const MAX_VOTE_BITS: usize = 1 << 28;
 const MAX_LABEL_BYTES: usize = 200;
 
 /// How a filter's input bits, read as a little-endian number, choose table entries.

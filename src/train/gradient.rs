@@ -2,6 +2,7 @@
 
 mod grid;
 mod maker;
+mod pruning;
 mod shard;
 
 use super::{
@@ -13,7 +14,7 @@ use super::{
     teacher::Teacher,
     wiring::Wiring,
 };
-use crate::model::{BLOCK, Block, Model, winner};
+use crate::model::{BLOCK, Block, MAX_VOTE_BITS, Model, winner};
 use maker::Maker;
 use rand::{SeedableRng, seq::SliceRandom};
 use rand_chacha::ChaCha8Rng;
@@ -103,10 +104,14 @@ impl<'a> Descent<'a> {
         rng: &mut ChaCha8Rng,
     ) -> Result<Self, TrainError> {
         let wiring = Wiring::new(data, recipe)?;
-        let wires = wiring.draw(recipe.filters, rng);
+        let wires = wiring.draw(recipe.filters * settings.candidates, rng);
         let maker = Maker::new(data, recipe, settings);
-        maker.check_shape(&wires)?;
+        maker.check_shape(&wires[..recipe.filters * recipe.fan_in])?;
         let classes = data.labels.len();
+        // A model's own limit also bounds the memory that candidates take.
+        if (recipe.filters * settings.candidates * classes) << recipe.fan_in > MAX_VOTE_BITS {
+            return Err(TrainError::Recipe("so many candidates have more than 2²⁸ votes".into()));
+        }
         let shard = |wires| Shard::new(wires, recipe.fan_in, classes, maker.grid);
         let shards = wires.chunks(SHARD_FILTERS * recipe.fan_in).map(shard).collect();
         let errors = Errors::new(classes);
@@ -121,6 +126,7 @@ impl<'a> Descent<'a> {
             for lesson in self.lessons(group, rng) {
                 self.learn(&lesson, done);
             }
+            self.prune_if_due(done);
             self.rewire_if_due(done, rng);
         }
     }
@@ -156,16 +162,21 @@ impl<'a> Descent<'a> {
         let rate = self.settings.rate * (1.0 - done);
         let hardness = (done - HARDENING.start) / (HARDENING.end - HARDENING.start);
         let hardness = hardness.clamp(0.0, 1.0);
-        self.shards
-            .par_iter_mut()
-            .for_each(|shard| shard.step(&self.errors, rate, block, hardness));
+        let has_surplus = self.filters() > self.recipe.filters;
+        self.shards.par_iter_mut().for_each(|shard| {
+            if has_surplus {
+                shard.judge(&self.errors);
+            }
+            shard.step(&self.errors, rate, block, hardness);
+        });
         self.measure_errors(targets);
     }
 
     /// The gradient of softmax cross-entropy for each sample that is worth a step.
     fn measure_errors(&mut self, targets: &[f32]) {
         let classes = self.data.labels.len();
-        let logit_per_vote = self.maker.logit_per_weight;
+        let kept_share = self.recipe.filters as f32 / self.filters() as f32;
+        let logit_per_vote = self.maker.logit_per_weight * kept_share.sqrt();
         let mut padded = vec![[0.0; LANES]; self.errors.gradients.len()];
         self.errors.samples.clear();
         for (sample, target) in targets.chunks(classes).enumerate() {
@@ -209,6 +220,18 @@ impl<'a> Descent<'a> {
         parts.fold([0.0; LANES], |sum, part| std::array::from_fn(|lane| sum[lane] + part[lane]))
     }
 
+    fn filters(&self) -> usize {
+        self.shards.iter().map(Shard::filters).sum()
+    }
+
+    fn prune_if_due(&mut self, done: f32) {
+        let surplus = self.recipe.filters * (self.settings.candidates - 1);
+        let count = self.recipe.filters + pruning::surplus_left(surplus, done);
+        if count < self.filters() {
+            pruning::cut(&mut self.shards, count);
+        }
+    }
+
     fn rewire_if_due(&mut self, done: f32, rng: &mut ChaCha8Rng) {
         let moments_passed = (done / LAST_REWIRING * REWIRINGS).min(REWIRINGS);
         if self.settings.rewire == 0.0 || moments_passed < self.rewired + 1.0 {
@@ -222,8 +245,11 @@ impl<'a> Descent<'a> {
         }
     }
 
+    /// Of the right size even while there is a surplus, since training may be stopped then.
     fn model(&self) -> Result<Model, TrainError> {
-        let wires = self.shards.iter().flat_map(|shard| &shard.wires).copied().collect();
-        self.maker.model(wires, self.shards.iter().flat_map(Shard::votes))
+        let chosen = pruning::worthiest(&self.shards, self.recipe.filters);
+        let shards = || self.shards.iter().zip(&chosen);
+        let wires = shards().flat_map(|(shard, chosen)| shard.wires(chosen)).collect();
+        self.maker.model(wires, shards().flat_map(|(shard, chosen)| shard.votes(chosen)))
     }
 }

@@ -80,6 +80,8 @@ pub struct Gradient {
     pub margin: f32,
     /// The share of filters that get a new wire for their weakest, at each of 20 steps.
     pub rewire: f32,
+    /// Training starts with this many filters for each that it keeps, and drops the least useful.
+    pub candidates: usize,
     /// The share of a picture's wires that compare two nearby bytes.
     pub differences: f32,
     /// The bits in each vote. With more than one, the model has probabilities.
@@ -221,6 +223,7 @@ impl Default for Gradient {
             sharpness: 3.0,
             margin: 3.0,
             rewire: 0.0,
+            candidates: 1,
             differences: 0.0,
             vote_bits: 1,
             floor: None,

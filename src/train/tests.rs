@@ -68,12 +68,13 @@ fn accuracy(model: &Model) -> f64 {
 #[test]
 fn every_method_learns_and_repeats_on_any_number_of_threads() {
     let moves = "turn = 0.1, scale = 0.1, shear = 0.1, shift = 0.5, warp = 0.3, mirror = 0.5";
-    let cases: [(&[&str], Option<usize>); 13] = [
+    let cases: [(&[&str], Option<usize>); 14] = [
         (&[GRADIENT], Some(150)),
         (
             &[GRADIENT, moves, "rewire = 0.3, gain = 0.2, thicken = 0.3, noise = 9, epochs = 30"],
             Some(150),
         ),
+        (&[GRADIENT, "candidates = 3, rewire = 0.2"], Some(150)),
         (&[GRADIENT, "differences = 0.5"], Some(150)),
         (&[GRADIENT, "differences = 0.75, vote-bits = 3, rewire = 0.3"], Some(150)),
         (&[GRADIENT, "pool = 'average', pool-side = 2, levels = 7"], Some(150)),
@@ -96,6 +97,30 @@ fn every_method_learns_and_repeats_on_any_number_of_threads() {
         assert!(filters.is_none_or(|filters| model.filters() == filters), "{layers:?}");
         assert_eq!(model.digest(), on(3).digest(), "{layers:?}");
     }
+}
+
+#[test]
+fn the_candidates_that_are_kept_beat_as_many_drawn_at_random() {
+    let few = "filters = 4, fan-in = 2, window = 8, epochs = 60";
+    let mean_accuracy = |candidates: &str| {
+        let recipe = &recipe(&[GRADIENT, few, candidates]);
+        let datasets = &[bars(900, 0)];
+        let accuracies = (0..8).map(|seed| {
+            let training = Training { datasets, recipe, seed, teacher: None, start: None };
+            accuracy(&training.run(|_| ControlFlow::Continue(())).unwrap().model)
+        });
+        accuracies.sum::<f64>() / 8.0
+    };
+    let [drawn, kept] = ["candidates = 1", "candidates = 16"].map(mean_accuracy);
+    assert!(kept > drawn + 0.05, "{kept} against {drawn}");
+}
+
+#[test]
+fn training_that_is_stopped_among_candidates_gives_the_size_that_was_asked_for() {
+    let recipe = &recipe(&[GRADIENT, "candidates = 4, epochs = 10000"]);
+    let datasets = &[bars(900, 0)];
+    let training = Training { datasets, recipe, seed: 0, teacher: None, start: None };
+    assert_eq!(training.run(|_| ControlFlow::Break(())).unwrap().model.filters(), 150);
 }
 
 #[test]

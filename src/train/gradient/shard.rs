@@ -29,7 +29,7 @@ impl Errors {
 }
 
 pub(super) struct Shard {
-    pub(super) wires: Vec<Wire>,
+    wires: Vec<Wire>,
     fan_in: usize,
     classes: usize,
     grid: Grid,
@@ -39,6 +39,8 @@ pub(super) struct Shard {
     history: Vec<f32>,
     /// The entry that each sample of the last block chose, by filter.
     addresses: Vec<[u8; BLOCK]>,
+    /// By filter, as [pruning](super::pruning) judges them.
+    pub(super) worths: Vec<f32>,
     /// These filters' votes on the last block, by group of classes and by sample.
     pub(super) sums: Vec<[Lanes; BLOCK]>,
 }
@@ -62,8 +64,27 @@ impl Shard {
             weights: vec![Lanes::default(); (filters * groups) << fan_in],
             history: vec![1.0; filters << fan_in],
             addresses: vec![[0; BLOCK]; filters],
+            worths: vec![0.0; filters],
             sums: vec![[Lanes::default(); BLOCK]; groups],
         }
+    }
+
+    pub(super) fn filters(&self) -> usize {
+        self.addresses.len()
+    }
+
+    /// Adds to each filter's worth how far its weights agree with the step that is about to be taken.
+    pub(super) fn judge(&mut self, errors: &Errors) {
+        judge(self, errors);
+    }
+
+    /// Drops each filter that is not chosen.
+    pub(super) fn retain(&mut self, chosen: &[bool]) {
+        self.wires = of_chosen(&self.wires, chosen);
+        self.weights = of_chosen(&self.weights, chosen);
+        self.history = of_chosen(&self.history, chosen);
+        self.addresses = of_chosen(&self.addresses, chosen);
+        self.worths = of_chosen(&self.worths, chosen);
     }
 
     /// Corrects the last block's errors and votes on the next, while each table is in the cache.
@@ -71,10 +92,16 @@ impl Shard {
         step(self, errors, rate, next, hardness);
     }
 
-    /// The weights' places on the grid, by filter, entry and class.
-    pub(super) fn votes(&self) -> impl Iterator<Item = u32> {
+    /// Of the chosen filters.
+    pub(super) fn wires(&self, chosen: &[bool]) -> Vec<Wire> {
+        of_chosen(&self.wires, chosen)
+    }
+
+    /// The weights' places on the grid, by chosen filter, entry and class.
+    pub(super) fn votes(&self, chosen: &[bool]) -> impl Iterator<Item = u32> {
         let entries = 1 << self.fan_in;
-        self.weights.chunks(entries * self.sums.len()).flat_map(move |table| {
+        let tables = self.weights.chunks(entries * self.sums.len()).zip(chosen);
+        tables.filter(|&(_, &is_chosen)| is_chosen).flat_map(move |(table, _)| {
             (0..entries).flat_map(move |entry| {
                 (0..self.classes).map(move |class| {
                     self.grid.place(table[class / LANES * entries + entry].0[class % LANES])
@@ -87,7 +114,7 @@ impl Shard {
     /// `grow` gives a wire to go with a filter's others.
     pub(super) fn rewire(&mut self, share: f32, mut grow: impl FnMut(&[Wire]) -> Wire) {
         let mut weakest: Vec<_> =
-            (0..self.addresses.len()).map(|filter| self.weakest_wire(filter)).collect();
+            (0..self.filters()).map(|filter| self.weakest_wire(filter)).collect();
         weakest.sort_by(|a, b| a.influence.total_cmp(&b.influence));
         weakest.truncate((share * weakest.len() as f32).round() as usize);
 
@@ -139,6 +166,12 @@ impl Shard {
             history[set] = history[clear];
         }
     }
+}
+
+/// The chosen filters' part of something of which every filter has as much.
+fn of_chosen<T: Copy>(values: &[T], chosen: &[bool]) -> Vec<T> {
+    let parts = values.chunks(values.len() / chosen.len()).zip(chosen);
+    parts.filter(|&(_, &is_chosen)| is_chosen).flat_map(|(part, _)| part).copied().collect()
 }
 
 /// The pairs of entries that differ only in one wire's bit.
@@ -194,5 +227,24 @@ fn step(shard: &mut Shard, errors: &Errors, rate: f32, next: &Block, hardness: f
                 }
             }
         }
+    }
+}
+
+#[multiversion(targets("x86_64+avx512f+avx512bw+avx512vl", "x86_64+avx2"))]
+fn judge(shard: &mut Shard, errors: &Errors) {
+    let entries = 1 << shard.fan_in;
+    let tables = shard.weights.chunks_exact(entries * shard.sums.len());
+    for ((tables, addresses), worth) in tables.zip(&shard.addresses).zip(&mut shard.worths) {
+        let mut agreement = [0.0; LANES];
+        for (table, gradients) in tables.chunks_exact(entries).zip(&errors.gradients) {
+            for &(sample, _) in &errors.samples {
+                let Lanes(weights) = table[usize::from(addresses[sample % BLOCK])];
+                let Lanes(gradient) = gradients[sample % BLOCK];
+                for lane in 0..LANES {
+                    agreement[lane] -= weights[lane] * gradient[lane];
+                }
+            }
+        }
+        *worth += agreement.iter().sum::<f32>();
     }
 }

@@ -65,6 +65,7 @@ impl Gradient {
         amount("sharpness", self.sharpness, 100.0)?;
         amount("margin", self.margin, 100.0)?;
         amount("rewire", self.rewire, 1.0)?;
+        count("candidates", self.candidates, 16)?;
         amount("differences", self.differences, 1.0)?;
         count("vote-bits", self.vote_bits, 8)?;
         require(self.vote_bits == 1 || self.floor.is_none(), "a floor needs vote-bits 1")?;

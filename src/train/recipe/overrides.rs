@@ -102,6 +102,8 @@ settings! {
     margin: f32,
     /// Gradient: the share of filters that get a new wire for their weakest, at each of 20 steps.
     rewire: f32,
+    /// Gradient: start with this many filters for each that is kept, and drop the least useful.
+    candidates: usize,
     /// Gradient: the share of a picture's wires that compare two nearby bytes.
     differences: f32,
     /// Gradient: the bits in each vote. With more than one, the model has probabilities.

@@ -99,6 +99,7 @@ impl Overrides {
             sharpness: self.sharpness.unwrap_or(default.sharpness),
             margin: self.margin.unwrap_or(default.margin),
             rewire: self.rewire.unwrap_or(default.rewire),
+            candidates: self.candidates.unwrap_or(default.candidates),
             differences: self.differences.unwrap_or(default.differences),
             vote_bits: self.vote_bits.unwrap_or(default.vote_bits),
             floor: self.floor,
