@@ -9,7 +9,6 @@ use crate::{
 };
 use pollster::block_on;
 use std::ops::ControlFlow;
-use std::time::Duration;
 
 /// Proves what one model says. Making one is the set-up; each proof after that is quick.
 ///
@@ -35,7 +34,12 @@ impl Prover {
         block_on(self.0.on(backend, batch)).map(Self)
     }
 
-    pub(crate) fn on_faster_gpu(&self, inputs: &[&[u8]], time: Duration) -> Option<Self> {
+    #[cfg(feature = "disk")]
+    pub(crate) fn on_faster_gpu(
+        &self,
+        inputs: &[&[u8]],
+        time: std::time::Duration,
+    ) -> Option<Self> {
         block_on(self.0.on_faster_gpu_for(inputs, time)).map(Self)
     }
 

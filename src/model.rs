@@ -33,8 +33,10 @@ pub use class::{ClassError, ClassName};
 pub use infer::{Prediction, winner};
 pub(crate) use numbers::Table;
 pub use numbers::{MAX_NUMBERS, MAX_SCORE_BITS, Numbers, Reals, Rounded};
+#[cfg(feature = "train")]
+pub(crate) use parts::MAX_VOTE_BITS;
+pub(crate) use parts::validate_interface;
 pub use parts::{Filter, MAX_FILTERS, Parts, Votes, pack_votes};
-pub(crate) use parts::{MAX_VOTE_BITS, validate_interface};
 pub use pooling::{Pool, Pooling};
 pub use readout::Readout;
 pub use scale::{Meaning, Scale};
