@@ -83,10 +83,23 @@ function face() {
   return [...eyes, mouth, ...(between() < 0.6 ? [arc(0, 0, 50, between(0.85, 1.15), Math.PI)] : [])];
 }
 
+/**
+ * Mirrored, or now and then upside down or on its side. A thin thing on its side could be a 1.
+ * @param {Strokes} strokes
+ */
+function turned(strokes) {
+  const heights = strokes.flat().map(([, y]) => y);
+  const isTall = Math.max(...heights) - Math.min(...heights) > 0.7 * extent(strokes).side;
+  const way = between();
+  if (way < 0.2) return moved(strokes, (x, y) => [x, -y]);
+  if (way < 0.4 && isTall) return moved(strokes, (x, y) => [y, x]);
+  return moved(strokes, (x, y) => [-x, y]);
+}
+
 const doodles = read(process.argv[2]).filter(({ label }) => !DIGIT_LIKE.has(String(label)));
 const digits = read(process.argv[3]);
 const drawings = [
-  ...doodles.flatMap(({ strokes }) => [strokes, moved(strokes, (x, y) => [-x, y])]),
+  ...doodles.flatMap(({ strokes }) => [strokes, turned(strokes)]),
   ...times(COUNTS.pairs, () => pair(digits)),
   ...times(COUNTS.scribbles, scribble),
   ...times(COUNTS.dots, dot),

@@ -23,7 +23,7 @@ fn accuracy(desk: &Desk, arguments: &str) -> f64 {
 #[ignore = "not run: it needs DATA"]
 fn the_built_in_model_reads_mnist_alike_on_cpu_and_gpu() {
     let desk = desk();
-    assert!(accuracy(&desk, "data/mnist --scores cpu.csv") >= 0.988);
+    assert!(accuracy(&desk, "data/mnist --scores cpu.csv") >= 0.989);
     desk.ok("predict data/mnist -o answers.csv");
     assert!(desk.text("answers.csv").matches("not a digit").count() <= 50);
     desk.ok("eval data/mnist/t10k-images-idx3-ubyte.gz --backend gpu --scores gpu.csv");
