@@ -78,7 +78,7 @@ fn a_long_check_counts_its_seconds_and_can_be_stopped() {
 fn thresholds_show_a_drawing_that_the_eye_would_miss() {
     let model = Model::digits();
     let seven = Link::parse(fixture(SEVEN)).unwrap().opening.unwrap();
-    let faint: Vec<u8> = seven.input().iter().map(|&ink| if ink < 80 { 79 } else { 80 }).collect();
+    let faint: Vec<u8> = seven.input().iter().map(|&ink| if ink < 90 { 89 } else { 90 }).collect();
     let brightest = |input: &[u8]| {
         Picture::of_thresholds(&model, input).pixels.into_iter().step_by(4).max().unwrap()
     };
