@@ -94,7 +94,7 @@ fn a_face_a_dot_a_scribble_and_two_digits_are_no_digit_and_that_is_proved() {
     let face = vec![arc(50.0, 3.2), arc(30.0, 1.2), vec![[-18.0, -15.0]], vec![[18.0, -15.0]]];
     let scribble =
         (0..14).map(|step| [step * 37 % 100, step * step * 23 % 100].map(|at| at as f32));
-    let pair = vec![vec![[-0.4, 0.0], [-0.4, 1.0]], SEVEN.into()];
+    let pair = vec![SEVEN.map(|[x, y]| [64.0 * x - 20.0, 64.0 * y + 18.0]).into(), THREE.into()];
     for strokes in [face, vec![vec![[5.0, 5.0]]], vec![scribble.collect()], pair] {
         desk.write("drawing.json", json!({ "strokes": strokes }).to_string());
         assert_eq!(desk.ok("predict drawing.json")["label"], "not a digit", "{strokes:?}");
